@@ -1,0 +1,5 @@
+"""`python -m fewest` is the `fewest` command."""
+
+from .cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,173 @@
+"""Splits moves into cases that are simpler to reason about.
+
+A move that sets `farmer` to `opposite(farmer)` becomes one case for each bank, each with fixed values. A move is split
+only on variables that pick a key or steer several of its parts, and only so far, so cases never grow into states.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from ..rules.evaluation import Fault, evaluator
+from ..rules.extent import Kind, Value
+from ..rules.nodes import FALSE, TRUE, Among, Node, Read, Select, Variable, conjuncts, in_order
+from ..rules.parts import Move, Rules
+from ..rules.simplify import has_value, simplify
+from .entailment import selections
+
+_MOST_LISTED = 256
+_CASES_PER_MOVE = 1024
+_CASES_IN_ALL = 40_000
+
+Allowed: TypeAlias = Mapping[Variable, frozenset[Value]]
+
+
+class Write(NamedTuple):
+    """`variable` takes `value`, if `when` holds. A computed target gives one write for each key."""
+
+    variable: Variable
+    when: Node
+    value: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A move, in the states where each variable of `allowed` has one of those values and the other `needs` hold."""
+
+    move: Move
+    allowed: Allowed
+    needs: tuple[Node, ...]
+    effects: tuple[tuple[Node, Node], ...]
+    cost: Node
+
+    def writes(self) -> list[Write]:
+        writes = []
+        for target, value in self.effects:
+            if isinstance(target, Read):
+                writes.append(Write(target.variable, TRUE, value))
+                continue
+            assert isinstance(target, Select)
+            for key, member in target.family.members.items():
+                assert isinstance(member, Read)
+                if (when := has_value(target.key, key)) != FALSE:
+                    writes.append(Write(member.variable, when, value))
+        return writes
+
+
+def is_listed(variable: Variable) -> bool:
+    """Whether analyses treat the variable's values one by one, rather than as a number."""
+    return variable.extent.kind is not Kind.NUMBER or variable.extent.size <= _MOST_LISTED
+
+
+def tabulate(node: Node, variable: Variable, values: Iterable[Value]) -> dict[Value, Value]:
+    """The node's value for each value of the one variable that it reads. Values that are faults are left out."""
+    evaluate, table = evaluator(node), {}
+    for value in values:
+        try:
+            table[value] = evaluate({variable.index: value})
+        except Fault:
+            continue
+    return table
+
+
+def satisfying(condition: Node, variable: Variable, values: Iterable[Value] | None = None) -> frozenset[Value]:
+    """The values for which a condition on this one variable holds."""
+    if isinstance(condition, Among) and isinstance(condition.part, Read) and condition.allowed.size == 1:
+        return frozenset(value for value in condition.allowed.values if value in (values or variable.extent))
+    table = tabulate(condition, variable, variable.values if values is None else values)
+    return frozenset(value for value, holds in table.items() if holds)
+
+
+def absorb(allowed: Allowed, conditions: Iterable[Node]) -> tuple[Allowed, tuple[Node, ...]] | None:
+    """Turn conditions on one variable into allowed values, and put in the values so fixed. None if they cannot hold."""
+    narrowed, rest = dict(allowed), list(conditions)
+    fixed: dict[Variable, Value] = {}
+    while True:
+        before, fixed = fixed, _fixed(narrowed)
+        pending, rest = rest, []
+        for condition in pending:
+            for part in conjuncts(simplify(condition, fixed) if fixed != before else condition):
+                if part == FALSE:
+                    return None
+                if len(part.reads) == 1 and is_listed(variable := next(iter(part.reads))):
+                    narrowed[variable] = satisfying(part, variable, narrowed.get(variable))
+                    if not narrowed[variable]:
+                        return None
+                elif part != TRUE:
+                    rest.append(part)
+        if not rest or len(_fixed(narrowed)) == len(fixed):
+            return narrowed, tuple(rest)
+
+
+def whole(move: Move) -> Case:
+    """The move as a single case."""
+    effects = tuple((simplify(effect.target, {}), simplify(effect.value, {})) for effect in move.effects)
+    return Case(move, {}, tuple(simplify(need.node, {}) for need in move.needs), effects, simplify(move.cost, {}))
+
+
+def split(rules: Rules, tick: Callable[[], None]) -> list[Case]:
+    """Cases that together allow exactly what the moves allow."""
+    share = min(_CASES_PER_MOVE, _CASES_IN_ALL // max(1, len(rules.moves)))
+    cases = []
+    for move in rules.moves:
+        tick()
+        first = _narrow(whole(move), {})
+        pending = [(first, share)] if first else []
+        while pending:
+            tick()
+            case, room = pending.pop()
+            variable = _steering(case)
+            values = [] if variable is None else _values(case, variable)
+            if variable is None or len(values) > room:
+                cases.append(case)
+                continue
+            parts = [part for value in values if (part := _narrow(case, {variable: frozenset((value,))}))]
+            pending.extend((part, room // len(parts)) for part in reversed(parts))
+    return cases
+
+
+def _fixed(allowed: Allowed) -> dict[Variable, Value]:
+    return {variable: next(iter(values)) for variable, values in allowed.items() if len(values) == 1}
+
+
+def _values(case: Case, variable: Variable) -> list[Value]:
+    return [value for value in variable.values if value in case.allowed.get(variable, variable.extent)]
+
+
+def _narrow(case: Case, more: Allowed) -> Case | None:
+    absorbed = absorb({**case.allowed, **more}, case.needs)
+    if absorbed is None:
+        return None
+    allowed, needs = absorbed
+    fixed = _fixed(allowed)
+    effects = []
+    for target, value in case.effects:
+        if isinstance(target, Select):
+            target = simplify(Select(target.family, simplify(target.key, fixed)), {})
+        value = simplify(value, fixed)
+        if not isinstance(target, Read) or value != simplify(target, fixed):
+            effects.append((target, value))
+    return Case(case.move, allowed, needs, tuple(effects), simplify(case.cost, fixed))
+
+
+def _steering(case: Case) -> Variable | None:
+    """The variable that is most worth splitting on, if any is."""
+    results = [case.cost, *(value for _, value in case.effects)]
+    keys = [
+        select.key
+        for node in (*(target for target, _ in case.effects), *case.needs, *results)
+        for select in selections(node)
+        if not select.family.is_table
+    ]
+    uses = Counter(variable for node in results for variable in node.reads)
+    if keys:
+        worthy = keys[0].reads
+    elif len(uses) == 1:
+        worthy = frozenset(uses)
+    else:
+        uses.update(variable for need in case.needs for variable in need.reads if variable in uses)
+        worthy = frozenset(variable for variable, number in uses.items() if number > 1)
+    # A variable that is fixed already can still be counted as read, through an array at an unknown key.
+    open_ones = [one for one in in_order(worthy) if is_listed(one) and len(case.allowed.get(one, one.values)) > 1]
+    return min(open_ones, key=lambda variable: len(case.allowed.get(variable, variable.values)), default=None)

@@ -1,0 +1,147 @@
+"""The move-counting bound: a linear programme over how often each case is used, whatever the order.
+
+A *measure* is a number that the state has, such as "1 if the goat is on the right, else 0", and that must rise by some
+`gap` between the start and the goal. Weigh the measures so that no case gains more than it costs; then every plan costs
+at least the weighted gap. GLOP finds the weights in floating point, and they are checked here in exact arithmetic.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..rules.extent import Value
+from ..rules.nodes import TRUE, Node, Read, Variable
+from .cases import Allowed, Write, is_listed, tabulate
+from .linear import Linear, difference, inequalities
+from .outlines import Outline
+from .unrolling import Unrolling
+
+_MOST_ENTRIES = 400_000
+_MOST_ITERATIONS = 20_000
+
+
+class Programme(NamedTuple):
+    gaps: list[int]  # by measure
+    gains: list[dict[int, int]]  # by case, then measure: the most that one use can add
+
+
+def programme(unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed, tick: Callable[[], None]) -> Programme:
+    gaps: list[int] = []
+    gains: list[dict[int, int]] = [{} for _ in outlines]
+    entries = 0
+    for gap, by_case in (*_value_measures(unrolling, outlines, goal, tick), *_goal_measures(unrolling, outlines, tick)):
+        entries += len(by_case)
+        if entries > _MOST_ENTRIES:
+            break
+        for number, gain in by_case.items():
+            gains[number][len(gaps)] = gain
+        gaps.append(gap)
+    return Programme(gaps, gains)
+
+
+def least_cost(programme: Programme, costs: Sequence[int], tick: Callable[[], None]) -> int | None:
+    """A cost that no plan can go below, or None if no numbers of moves add up to the goal."""
+    weights = _weights(programme, costs, None, tick)
+    if weights is None:
+        # Weights under which the goal is higher than the start, and no case gains anything.
+        weights = _weights(programme, [0] * len(costs), 1, tick) or {}
+    gap = sum(weight * programme.gaps[measure] for measure, weight in weights.items())
+    if gap <= 0:
+        return 0
+    most_per_cost = Fraction(0)
+    for gains, cost in zip(programme.gains, costs, strict=True):
+        gain = sum(weights[measure] * amount for measure, amount in gains.items() if measure in weights)
+        if gain > 0 and not cost:
+            return 0
+        if gain > 0:
+            most_per_cost = max(most_per_cost, Fraction(gain, cost))
+    return math.ceil(gap / most_per_cost) if most_per_cost else None
+
+
+def _weights(
+    programme: Programme, costs: Sequence[int], most: int | None, tick: Callable[[], None]
+) -> dict[int, Fraction] | None:
+    """The best weights, or None if GLOP finds no best. Nothing rests on GLOP being right."""
+    if not any(gap > 0 for gap in programme.gaps):
+        return {}
+    from ortools.linear_solver import pywraplp  # type: ignore[import-untyped]
+
+    solver = pywraplp.Solver.CreateSolver("GLOP")
+    solver.SetSolverSpecificParametersAsString(
+        f"max_number_of_iterations: {_MOST_ITERATIONS} max_deterministic_time: 1"
+    )
+    weights = [solver.NumVar(0, most or solver.infinity(), "") for _ in programme.gaps]
+    for gains, cost in zip(programme.gains, costs, strict=True):
+        tick()
+        row = solver.Constraint(-solver.infinity(), cost)
+        for measure, gain in gains.items():
+            row.SetCoefficient(weights[measure], gain)
+    objective = solver.Objective()
+    for weight, gap in zip(weights, programme.gaps, strict=True):
+        objective.SetCoefficient(weight, gap)
+    objective.SetMaximization()
+    if solver.Solve() not in (solver.OPTIMAL, solver.FEASIBLE):
+        return None
+    found = enumerate(weight.solution_value() for weight in weights)
+    return {measure: Fraction(value).limit_denominator(10**5) for measure, value in found if value > 1e-9}
+
+
+def _value_measures(
+    unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed, tick: Callable[[], None]
+) -> Iterator[tuple[int, dict[int, int]]]:
+    """For each value of each listed variable: 1 if the variable has it, else 0."""
+    gains: dict[tuple[Variable, Value], dict[int, int]] = defaultdict(dict)
+    for number, outline in enumerate(outlines):
+        tick()
+        for variable, after in outline.after.items():
+            before = outline.before.get(variable, frozenset())
+            certain = before if len(before) == 1 else frozenset()
+            for value in after - certain:
+                gains[variable, value][number] = 1
+            for value in certain - after:
+                gains[variable, value][number] = -1
+    for variable in filter(is_listed, unrolling.rules.variables):
+        for value in variable.values:
+            gap = (goal.get(variable) == frozenset((value,))) - (value == variable.start)
+            if gap > 0 or (variable, value) in gains:
+                yield gap, gains[variable, value]
+
+
+def _goal_measures(
+    unrolling: Unrolling, outlines: Sequence[Outline], tick: Callable[[], None]
+) -> Iterator[tuple[int, dict[int, int]]]:
+    """For each sum that the goal bounds, such as a counter or a count of pegs: that sum."""
+    for form in (form for part in unrolling.goal for form in inequalities(part)):
+        if any(len(term.reads) != 1 or term.risky for term in form.terms):
+            continue
+        at_start = form.constant
+        gains: dict[int, int] = defaultdict(int)
+        for term, weight in form.terms.items():
+            tick()
+            (variable,) = term.reads
+            table = tabulate(term, variable, variable.values if is_listed(variable) else [variable.start])
+            at_start += weight * table[variable.start]
+            by_case: dict[int, int] = {}
+            for number, write in unrolling.writers[variable]:
+                gain = _gain(term, weight, table, write, outlines[number])
+                by_case[number] = max(gain, by_case.get(number, gain))
+            for number, gain in by_case.items():
+                gains[number] += gain
+        yield -at_start, gains
+
+
+def _gain(term: Node, weight: int, table: dict[Value, int], write: Write, outline: Outline) -> int:
+    """The most that a write can add to `weight * term`."""
+    variable = write.variable
+    gain = abs(weight) * (term.extent.high - term.extent.low)
+    if is_listed(variable):
+        after = (weight * table[value] for value in outline.after[variable])
+        before = (weight * table[value] for value in outline.before.get(variable, variable.values))
+        gain = max(after, default=0) - min(before, default=0)
+    if isinstance(term, Read) and write.value.extent.kind is term.extent.kind:
+        change = Linear({}).plus(difference(write.value, term), weight)
+        ends = (max(times * part.extent.low, times * part.extent.high) for part, times in change.terms.items())
+        gain = min(gain, change.constant + sum(ends))
+    return gain if write.when == TRUE else max(gain, 0)

@@ -1,0 +1,143 @@
+"""Shows that a claim follows from some facts: by intervals, or by listing the few variables involved.
+
+An answer of True is a proof. False only means that none was found within the budget.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ..rules.extent import Extent, Kind, between
+from ..rules.nodes import FALSE, TRUE, Among, Node, Op, Select, Variable, conjuncts, extent_of, in_order
+from ..rules.simplify import among, negation, simplify
+from .linear import Linear, difference, inequalities, linear
+
+_WORK_PER_CLAIM = 400_000  # in nodes visited
+_MOST_VARIABLES = 12
+_MOST_BRANCHINGS = 4
+
+
+class Prover:
+    def __init__(self, tick: Callable[[], None]) -> None:
+        self._tick = tick
+        self._work = 0
+
+    def follows(self, claim: Node, facts: Sequence[Node]) -> bool:
+        """The claim and the facts are simplified, and no fact is a conjunction."""
+        self._work = _WORK_PER_CLAIM
+        return self._by_listing(claim, facts, _MOST_VARIABLES)
+
+    def _by_listing(self, claim: Node, facts: Sequence[Node], variables_left: int) -> bool:
+        self._tick()
+        cost = claim.size + sum(fact.size for fact in facts)
+        if claim == TRUE or FALSE in facts or _by_intervals(claim, facts):
+            return True
+        # Where the claim fails, only a contradiction among the facts can still save it.
+        subjects = [node for node in (claim, *facts) if node.reads]
+        if not subjects or not variables_left:
+            return False
+        variable = _pivot(subjects[0])
+        for value in variable.values:
+            self._work -= cost
+            known = {variable: value}
+            rest = [part for fact in facts for part in conjuncts(simplify(fact, known))]
+            if self._work < 0 or not self._by_listing(simplify(claim, known), rest, variables_left - 1):
+                return False
+        return True
+
+
+def selections(node: Node) -> Iterator[Select]:
+    """The reads of tables and arrays in a node, inner ones first."""
+    for part in node.parts:
+        yield from selections(part)
+    if isinstance(node, Select):
+        yield node
+
+
+def _pivot(node: Node) -> Variable:
+    """The variable to list next: one that fixes a key if there is one, and the one with the fewest values."""
+    keys = (select.key.reads for select in selections(node) if select.key.reads)
+    return min(in_order(next(keys, node.reads)), key=lambda variable: variable.extent.size)
+
+
+def _by_intervals(claim: Node, facts: Sequence[Node]) -> bool:
+    if claim in facts:
+        return True
+    match claim:
+        case Among(Op("if", (condition, then, otherwise)), allowed):
+            branches = (then, condition), (otherwise, negation(condition))
+            return all(_by_intervals(among(part, allowed), [*facts, *conjuncts(guard)]) for part, guard in branches)
+        case Among(part, allowed):
+            if any(isinstance(fact, Among) and fact.part == part and fact.allowed.within(allowed) for fact in facts):
+                return True
+            numbers = allowed.is_interval and part.extent.kind is Kind.NUMBER
+            return numbers and all(_never_negative(form, _known(facts)) for form in inequalities(claim))
+        case Op("<" | "<="):
+            return all(_never_negative(form, _known(facts)) for form in inequalities(claim))
+        case Op("not", (Among(part, banned),)) if part.extent.kind is banned.kind is Kind.NUMBER and banned.size == 1:
+            return _never_zero(linear(part).shifted(-banned.low), _known(facts))
+        case Op("not", (Op("==", (left, right)),)) if left.extent.kind is right.extent.kind is Kind.NUMBER:
+            return _never_zero(difference(left, right), _known(facts))
+    return claim == TRUE
+
+
+def _known(facts: Sequence[Node]) -> list[Linear]:
+    return [form for fact in facts for form in inequalities(fact)]
+
+
+def _never_zero(form: Linear, known: list[Linear]) -> bool:
+    return _never_negative(form.shifted(-1), known) or _never_negative(form.negated().shifted(-1), known)
+
+
+def _never_negative(form: Linear, known: list[Linear], branchings: int = _MOST_BRANCHINGS) -> bool:
+    """Whether the sum is 0 or more, given that all the `known` sums are."""
+    if _least(form, known) >= 0:
+        return True
+    related = (fact for fact in known if not fact.terms.keys().isdisjoint(form.terms))
+    if any(_least(form.plus(fact, -1), known) >= 0 for fact in related):
+        return True
+    for term, weight in form.terms.items() if branchings else ():
+        if branches := _branches(term):
+            rest = form.plus(Linear({term: weight}), -1)
+            return all(
+                _never_negative(rest.plus(value, weight), known + when, branchings - 1) for value, when in branches
+            )
+    return False
+
+
+def _branches(term: Node) -> list[tuple[Linear, list[Linear]]]:
+    """The values that a term chooses between, each with what is known when it is chosen."""
+    match term:
+        case Op("if", (condition, then, otherwise)):
+            guards = (list(conjuncts(condition)), list(conjuncts(negation(condition))))
+            return [(linear(then), _known(guards[0])), (linear(otherwise), _known(guards[1]))]
+        case Op("min", parts) if len(parts) <= 4:
+            return [(linear(part), [difference(other, part) for other in parts]) for part in parts]
+        case Op("max", parts) if len(parts) <= 4:
+            return [(linear(part), [difference(part, other) for other in parts]) for part in parts]
+        case Op("abs", (part,)):
+            return [(form, [form]) for form in (linear(part), linear(part).negated())]
+    return []
+
+
+def _least(form: Linear, known: list[Linear]) -> int:
+    total = form.constant
+    for term, weight in form.terms.items():
+        extent = _narrowed(term, known)
+        total += weight * (extent.low if weight > 0 else extent.high)
+    return total
+
+
+def _narrowed(term: Node, known: list[Linear]) -> Extent:
+    """A term's interval, cut down by the inequalities that speak of it, or of one of its parts, alone."""
+    extent = term.extent
+    if extent.kind is not Kind.NUMBER:
+        return extent
+    if isinstance(term, Op):
+        extent = extent_of(term.operator, [_narrowed(part, known) for part in term.parts])
+    low, high = extent.low, extent.high
+    for fact in known:
+        if len(fact.terms) == 1 and (weight := fact.terms.get(term, 0)):
+            if weight > 0:
+                low = max(low, -(fact.constant // weight))
+            else:
+                high = min(high, fact.constant // -weight)
+    return between(low, high) if low <= high else extent

@@ -1,0 +1,179 @@
+"""Settles faults once, before any runner starts, so that all runners can take the rules to be free of them.
+
+Each place where a fault could arise gives a claim, such as "this value is in the domain". Where the claims follow from
+the needs and the safety rules, that is the end of it. Otherwise the reachable states are explored, goals or not.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from ..errors import ModelError, Place
+from ..rules.interpreter import Interpreter
+from ..rules.nodes import TRUE, Among, Const, Node, Op, Read, Select, Variable, conjuncts, in_order
+from ..rules.notation import spell
+from ..rules.parts import Condition, Move, Rules
+from ..rules.simplify import has_value, negation, simplify
+from .entailment import Prover
+from .exploration import Exploration, ReachedFault
+
+_MOST_STATES = 200_000
+_MOST_WORK = 40_000_000  # in Exploration.work
+_MOST_FACTS = 200
+
+
+class _Claim(NamedTuple):
+    """`holds` must be true wherever the `guards` around it in its own expression are."""
+
+    holds: Node
+    guards: tuple[Node, ...]
+    danger: str
+    place: Place | None
+
+
+class _Facts:
+    """Conditions known to hold, found by the variables that they read."""
+
+    def __init__(self) -> None:
+        self._about: dict[Variable | None, list[Node]] = defaultdict(list)
+        self._unsorted: list[Node] = []
+
+    def add(self, condition: Node) -> None:
+        self._unsorted.append(condition)
+
+    def about(self, variable: Variable | None) -> list[Node]:
+        """The facts that read the variable; for None, those that read nothing."""
+        for condition in self._unsorted:
+            for fact in conjuncts(simplify(condition, {})):
+                for subject in fact.reads or (None,):
+                    self._about[subject].append(fact)
+        self._unsorted.clear()
+        return self._about[variable][-_MOST_FACTS:]
+
+
+def settle_faults(rules: Rules, tick: Callable[[], None]) -> None:
+    """Raise `ModelError` unless no reachable state has a fault."""
+    doubt = next(_doubts(rules, tick), None)
+    if doubt is None:
+        return
+    try:
+        exploration = Exploration(Interpreter(rules))
+        while not exploration.exhausted:
+            if len(exploration) > min(_MOST_STATES, exploration.capacity) or exploration.work > _MOST_WORK:
+                raise _unsettled(*doubt, len(exploration))
+            exploration.expand()
+            tick()
+    except ReachedFault as reached:
+        names = [move.name for move in reached.moves]
+        shown = names if len(names) <= 40 else [*names[:20], f"({len(names) - 40:,} more)", *names[-20:]]
+        way = f"The moves that lead to it: {', '.join(shown)}" if names else "This happens at the start"
+        remedy = "Rule it out with move.needs(...), guard it with &, or widen the domain"
+        raise ModelError(f"{reached.fault}. {way}. {remedy}.", reached.fault.place) from None
+
+
+def _doubts(rules: Rules, tick: Callable[[], None]) -> Iterator[tuple[_Claim, Move | None]]:
+    """The claims that could not be proved from the rules alone."""
+    prover, safe = Prover(tick), _Facts()
+
+    def unproved(claims: Iterable[_Claim], local: _Facts) -> Iterator[_Claim]:
+        for claim in claims:
+            holds = simplify(claim.holds, {})
+            if holds != TRUE and not prover.follows(holds, _relevant(holds, claim.guards, safe, local)):
+                yield claim
+
+    def in_turn(conditions: Iterable[Condition], known: _Facts) -> Iterator[_Claim]:
+        for condition in conditions:
+            for part in conjuncts(condition.node):
+                yield from unproved(_claims_in(part, ()), known)
+                known.add(part)
+
+    for claim in in_turn(rules.safety, safe):
+        yield claim, None
+    for claim in in_turn(rules.goal, _Facts()):
+        yield claim, None
+    for move in rules.moves:
+        tick()
+        needed = _Facts()
+        for claim in in_turn(move.needs, needed):
+            yield claim, move
+        for claim in unproved(_claims_of(move), needed):
+            yield claim, move
+
+
+def _relevant(claim: Node, guards: tuple[Node, ...], *sources: _Facts) -> list[Node]:
+    """The guards, the facts that share a variable with the claim, and those that share one with these."""
+    facts = dict.fromkeys(part for guard in guards for part in conjuncts(simplify(guard, {})))
+    facts.update(dict.fromkeys(fact for source in sources for fact in source.about(None)))
+    for _ in range(2):
+        for variable in in_order(claim.reads.union(*(fact.reads for fact in facts))):
+            if len(facts) < _MOST_FACTS:
+                facts.update(dict.fromkeys(fact for source in sources for fact in source.about(variable)))
+    return list(facts)
+
+
+def _claims_in(node: Node, guards: tuple[Node, ...]) -> Iterator[_Claim]:
+    if not node.risky:
+        return
+    for position, part in enumerate(node.parts):
+        if part.risky:
+            yield from _claims_in(part, guards + _guards_before(node, position))
+    match node:
+        case Select(family, key):
+            yield _Claim(Among(key, family.keys), guards, f"{spell(node)} may use a key that is not there", node.place)
+        case Op("//" | "%", (_, divisor)):
+            nonzero = Op("not", (Among(divisor, Const(0).extent),))
+            yield _Claim(nonzero, guards, f"{spell(node)} may divide by zero", node.place)
+
+
+def _guards_before(node: Node, position: int) -> tuple[Node, ...]:
+    """What is known by the time that evaluation reaches this part of the node."""
+    earlier = node.parts[max(0, position - _MOST_FACTS) : position]
+    match node:
+        case Op("and"):
+            return earlier
+        case Op("or"):
+            return tuple(map(negation, earlier))
+        case Op("if", (condition, *_)) if position:
+            return (condition if position == 1 else negation(condition),)
+    return ()
+
+
+def _claims_of(move: Move) -> Iterator[_Claim]:
+    """The claims of a move's cost and effects."""
+    yield from _claims_in(move.cost, ())
+    if move.cost.extent.low < 0:
+        yield _Claim(Op("<=", (Const(0), move.cost)), (), "the cost may be negative", move.place)
+    for effect in move.effects:
+        target, value = effect.target, effect.value
+        yield from _claims_in(target, ())
+        yield from _claims_in(value, ())
+        if not value.extent.within(target.extent):
+            danger = f"{spell(target)} may be set outside its domain ({target.extent})"
+            yield _Claim(Among(value, target.extent), (), danger, effect.place)
+        for other in move.effects if isinstance(target, Select) else ():
+            if other is not effect and (same := _coincide(target, other.target)) is not None:
+                danger = f"{spell(target)} and {spell(other.target)} may be the same variable"
+                yield _Claim(negation(same), (), danger, effect.place)
+
+
+def _coincide(target: Read | Select, other: Read | Select) -> Node | None:
+    """The condition that a computed target is the same variable as another, if it ever can be."""
+    assert isinstance(target, Select)
+    if isinstance(other, Select):
+        return Op("==", (target.key, other.key)) if other.family is target.family else None
+    if other.variable not in target.family.reads:
+        return None
+    return has_value(target.key, next(key for key, member in target.family.members.items() if member == other))
+
+
+def _unsettled(claim: _Claim, move: Move | None, states: int) -> ModelError:
+    wanted = spell(claim.holds)
+    if claim.guards:
+        guard = claim.guards[0] if len(claim.guards) == 1 else Op("and", claim.guards)
+        wanted = f"implies({spell(guard)}, {wanted})"
+    remedy = f"Add move.needs({wanted}) to the move `{move}`" if move else f"Guard it: put ({wanted}) & before it"
+    return ModelError(
+        f"{claim.danger}. The needs and safety rules do not exclude that, and {states:,} states were not enough "
+        f"to find out. {remedy}.",
+        claim.place,
+    )

@@ -1,0 +1,58 @@
+"""Finds a part of the goal that is plainly out of reach, without looking at any state."""
+
+from collections import defaultdict
+
+from ..rules.extent import Extent, only
+from ..rules.nodes import FALSE, Among, Node, Op, Read, Variable, conjuncts
+from ..rules.notation import spell
+from ..rules.parts import Condition, Rules
+from ..rules.simplify import simplify
+
+
+class OutOfReach(Exception):
+    """Ends the work: the goal is proved unreachable, and the message says how."""
+
+
+def name_part(condition: Condition, part: Node) -> str:
+    words = f" ({condition.otherwise})" if condition.otherwise else ""
+    return f"the goal's part `{spell(part)}`{words}"
+
+
+def plainly_impossible(rules: Rules) -> str | None:
+    """The reason, if the goal asks for something that is not so at the start and that no move ever sets."""
+    settable: dict[Variable, set[Extent]] = defaultdict(set)
+    by_target: dict[frozenset[Variable], set[Extent]] = defaultdict(set)
+    for move in rules.moves:
+        for effect in move.effects:
+            target = effect.target
+            by_target[target.reads if isinstance(target, Read) else target.family.reads].add(effect.value.extent)
+    for variables, extents in by_target.items():
+        for variable in variables:
+            settable[variable] |= extents
+    fixed = {variable: variable.start for variable in rules.variables if variable not in settable}
+
+    for condition in rules.goal:
+        for part in conjuncts(condition.node):
+            node = simplify(part, {})
+            if node == FALSE:
+                return f"{name_part(condition, part)} is false in every state"
+            node = simplify(node, fixed)
+            wanted = _wanted(node)
+            if wanted is not None:
+                variable, values = wanted
+                if variable.start not in values and not any(map(values.meets, settable[variable])):
+                    node = FALSE
+            if node == FALSE:
+                return f"{name_part(condition, part)} is false at the start, and no move ever makes it true"
+    return None
+
+
+def _wanted(condition: Node) -> tuple[Variable, Extent] | None:
+    match condition:
+        case Among(Read(variable), allowed):
+            return variable, allowed
+        case Read(variable):
+            return variable, only(True)
+        case Op("not", (Read(variable),)):
+            return variable, only(False)
+    return None

@@ -1,0 +1,95 @@
+"""Everything that can be learnt about an unrolled puzzle before a horizon is tried."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..rules.nodes import conjuncts
+from ..rules.parts import Rules
+from ..rules.simplify import simplify
+from . import counting, pairs
+from .cases import absorb, split
+from .goals import OutOfReach, name_part
+from .outlines import Outline, outlines
+from .unrolling import Unrolling, unroll
+
+_BY_PAIRS = "following pairs of values from move to move"
+_BY_COUNTING = "counting what each move can change"
+
+
+class Bound(NamedTuple):
+    least: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Survey:
+    unrolling: Unrolling
+    outlines: list[Outline]
+    facts: pairs.Facts
+    from_start: pairs.Reach
+    from_goal: pairs.Reach
+    length: Bound
+    cost: Bound
+
+
+def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
+    """Raises `OutOfReach` if that alone settles the puzzle."""
+    unrolling = unroll(rules, split(rules, tick), tick)
+    rough = outlines(unrolling, tick)
+    facts = pairs.Facts(rules.variables)
+    start = {variable: frozenset((variable.start,)) for variable in rules.variables}
+    absorbed = absorb({}, unrolling.goal)
+    if absorbed is None:
+        raise OutOfReach("the parts of the goal contradict each other")
+    goal = absorbed[0]
+
+    from_start = pairs.spread(facts, facts.layer_of(start), rough, facts.layer_of({}), tick)
+    forwards = pairs.distance(facts, from_start, goal)
+    if forwards is None:
+        raise OutOfReach(f"{_BY_PAIRS} shows that {_culprit(rules, facts, from_start)} can never hold")
+
+    # Drop the cases that never apply, and let what always holds sharpen the others.
+    always, possible = from_start.layers[-1], pairs.held(from_start.layers[-1])
+    live = [number for number, use in enumerate(from_start.first_use) if use is not None]
+    unrolling = unroll(rules, [unrolling.cases[number] for number in live], tick)
+    from_start = pairs.Reach(from_start.layers, [from_start.first_use[number] for number in live])
+    sharp = []
+    for outline in (rough[number] for number in live):
+        tick()
+        sharp.append(
+            Outline(pairs.sharpen(facts, always, possible, outline.before, list(outline.after)), outline.after)
+        )
+    goal = pairs.sharpen(facts, always, possible, goal, rules.variables)
+
+    from_goal = pairs.spread(
+        facts, facts.layer_of(goal, always), list(map(pairs.reversed_outline, sharp)), always, tick
+    )
+    backwards = pairs.distance(facts, from_goal, start)
+    if backwards is None:
+        raise OutOfReach(f"{_BY_PAIRS} shows that no way back from the goal leads to the start")
+
+    programme = counting.programme(unrolling, sharp, goal, tick)
+    moves = counting.least_cost(programme, [1] * len(sharp), tick)
+    if moves is None:
+        raise OutOfReach(f"{_BY_COUNTING} shows that no number of moves adds up to the goal")
+    length = max(
+        Bound(moves, f"{_BY_COUNTING} rules that out"), Bound(max(forwards, backwards), f"{_BY_PAIRS} rules that out")
+    )
+    cost = Bound(length.least * rules.cheapest_move, length.why)
+    if not rules.equal_costs:
+        prices = [max(0, case.cost.extent.low) for case in unrolling.cases]
+        cost = max(cost, Bound(counting.least_cost(programme, prices, tick) or 0, f"{_BY_COUNTING} rules that out"))
+    return Survey(unrolling, sharp, facts, from_start, from_goal, length, cost)
+
+
+def _culprit(rules: Rules, facts: pairs.Facts, from_start: pairs.Reach) -> str:
+    """A single part of the goal that is out of reach, if there is one."""
+    always = from_start.layers[-1]
+    possible = pairs.held(always)
+    for condition in rules.goal:
+        for part in conjuncts(condition.node):
+            absorbed = absorb({}, [simplify(part, {})])
+            if absorbed is None or pairs.beside(always, possible, list(facts.sets(absorbed[0]).values())) is None:
+                return name_part(condition, part)
+    return "the whole goal"

@@ -1,0 +1,1 @@
+"""The `fewest` command: it parses, calls the library and prints."""

@@ -1,0 +1,135 @@
+"""The command line's grammar: `fewest COMMAND PUZZLE [puzzle options] [options]`.
+
+A puzzle's options are known only once its model is loaded, so the line is read twice: first to find the puzzle.
+"""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from ..errors import InputError, did_you_mean
+from ..loading import Model
+from ..options import Option
+from ..solving import DEFAULT_RUNNER, RUNNERS
+from ..wording import plain
+
+COMMANDS = {
+    "solve": "find a shortest plan, or prove that there is none",
+    "check": "replay a plan, and say how far it is from the shortest",
+    "trace": "show depth-first backtracking, move by move",
+    "list": "list the built-in puzzles",
+}
+_OPTION_PREFIX = "option "  # keeps a model's parameters apart from the command's own arguments
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str, add_help: bool = True) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(prog, None, description, formatter_class=formatter, allow_abbrev=False, add_help=add_help)
+        # So that `--stack -1,2` is read as a value.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def overview() -> str:
+    lines = [f"  {name:<7}{purpose}" for name, purpose in COMMANDS.items()]
+    return "\n".join(
+        [
+            "usage: fewest COMMAND PUZZLE [puzzle options] [options]",
+            "",
+            *lines,
+            "",
+            "PUZZLE is a built-in name or the path of a model file. Try: fewest solve river",
+            "`fewest COMMAND PUZZLE --help` gives the options, and `fewest --version` the version.",
+        ]
+    )
+
+
+def find_puzzle(command: str, words: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    """The puzzle's name and the command's own flags, which are needed before the model can be loaded."""
+    parser = _parser(command, None, first_reading=True)
+    known, rest = parser.parse_known_args(words)
+    if not rest or (rest[0] in ("-h", "--help") and all(word.startswith("-") for word in rest)):
+        _parser(command, None).parse_args(words)
+    name = next((word for word in rest if word not in ("-h", "--help", "--")), "")
+    if name.startswith("-") and name != "-":
+        parser.error(f"{name} is not an option of `{command}`; a puzzle's own options go after the puzzle")
+    return name, known
+
+
+def parse(command: str, words: Sequence[str], model: Model | None) -> tuple[argparse.Namespace, dict[str, Any]]:
+    """The command's arguments, and the options to build the puzzle with."""
+    parser = _parser(command, model)
+    arguments, unknown = parser.parse_known_args(words)
+    if flags := [word.partition("=")[0] for word in unknown if word.startswith("--")]:
+        hint = did_you_mean(flags[0], parser._option_string_actions)
+        raise InputError(f"there is no option {flags[0]}.{hint} See `{parser.prog} --help`.")
+    if unknown:
+        parser.error(f"{unknown[0]!r} is one argument too many")
+    given = vars(arguments).items()
+    return arguments, {name.removeprefix(_OPTION_PREFIX): value for name, value in given if _OPTION_PREFIX in name}
+
+
+def _parser(command: str, model: Model | None, first_reading: bool = False) -> _Parser:
+    story = f"\n\n{model.story}" if model and model.story else ""
+    description = f"{COMMANDS[command].capitalize()}.{story}".replace("%(prog)", "% (prog)")
+    name = f" {model.name}".replace("%", "%%") if model else ""
+    parser = _Parser(f"fewest {command}{name}", description, add_help=not first_reading)
+    if command == "list":
+        return parser
+    if not first_reading:
+        about = argparse.SUPPRESS if model else "a name from `fewest list`, or the path of a model file"
+        parser.add_argument("puzzle", metavar="PUZZLE", help=about)
+    if command == "check" and not first_reading:
+        parser.add_argument("plan", metavar="PLANFILE", help="one move on each line, or JSON; - for standard input")
+    if model is not None:
+        group = parser.add_argument_group("puzzle options")
+        for option in model.options:
+            _add_option(group, option)
+    runners = f"how to solve (default: {DEFAULT_RUNNER})"
+    parser.add_argument("--runner", choices=list(RUNNERS), default=DEFAULT_RUNNER, type=str.lower, help=runners)
+    parser.add_argument("--max-moves", type=_count, metavar="N", help="look at plans of at most N moves")
+    parser.add_argument("--time-limit", type=_seconds, metavar="S", help="stop after S seconds")
+    if command == "solve":
+        parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    if command == "trace":
+        parser.add_argument("--limit", type=_count, default=5000, metavar="N", help="show N lines (default: 5000)")
+    return parser
+
+
+def _add_option(group: Any, option: Option) -> None:
+    default = option.default
+    shown = ",".join(map(plain, default)) if isinstance(default, list | tuple) else plain(default)
+    about = "required" if option.required else "optional" if default in (None, "", ()) else f"default: {shown}"
+    common = {"dest": _OPTION_PREFIX + option.name, "default": argparse.SUPPRESS, "help": about.replace("%", "%%")}
+    if option.is_switch:
+        group.add_argument(option.flag, action=argparse.BooleanOptionalAction, **common)
+    else:
+        read = _reader(option.read, _SHAPES.get(option.shape, option.shape))
+        group.add_argument(option.flag, type=read, metavar=option.shape, **common)
+
+
+_SHAPES = {"N": "a whole number", "X": "a number", "N,...": "whole numbers with commas between them"}
+
+
+def _reader(read: Callable[[str], Any], wanted: str) -> Callable[[str], Any]:
+    def checked(text: str) -> Any:
+        try:
+            return read(text)
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"it takes {wanted}, not {text[:80]!r}") from None
+
+    return checked
+
+
+def _not_negative(number: float) -> float:
+    if not number >= 0:
+        raise ValueError(number)
+    return number
+
+
+_count = _reader(lambda text: _not_negative(int(text)), "a whole number, 0 or more")
+_seconds = _reader(lambda text: _not_negative(float(text)), "a number of seconds, 0 or more")

@@ -1,0 +1,55 @@
+"""The entry point: picks the command, and turns every way of ending into an exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..errors import FewestError, InputError, did_you_mean
+from . import arguments, commands
+from .commands import Exit
+from .terminal import complain, prepare_streams, say
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    prepare_streams()
+    try:
+        status = _dispatch(list(sys.argv[1:] if words is None else words))
+        sys.stdout.flush()
+    except FewestError as error:
+        complain(str(error))
+        return Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        complain("interrupted.")
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as with `| head`. Python would try to flush again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.BROKEN_PIPE
+    except OSError as error:
+        complain(f"{error.filename or 'the output'}: {error.strerror or error}.")
+        return Exit.BAD_INPUT
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        complain("internal error. This is a bug in Fewest, and says nothing about the puzzle.")
+        return Exit.INTERNAL_ERROR
+    return status
+
+
+def _dispatch(words: list[str]) -> Exit:
+    if not words:
+        say(arguments.overview(), stream=sys.stderr)
+        return Exit.BAD_INPUT
+    command, *rest = words
+    if command in ("-h", "--help", "help"):
+        say(arguments.overview())
+        return Exit.YES
+    if command == "--version":
+        say(f"fewest {__version__}")
+        return Exit.YES
+    if command not in arguments.COMMANDS:
+        hint = did_you_mean(command, arguments.COMMANDS)
+        raise InputError(f"there is no command {command!r}.{hint} The commands are {', '.join(arguments.COMMANDS)}.")
+    return commands.run(command, rest)

@@ -1,0 +1,68 @@
+"""Writes to the terminal or a pipe: results to standard output, and live progress to standard error."""
+
+import contextlib
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from typing import TextIO
+
+from ..progress import Status
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_COLOURS = {"good": "32", "bad": "31", "unsure": "33", "faint": "2"}
+_QUIET_FOR = 0.5  # seconds
+
+
+def prepare_streams() -> None:
+    """Text that the stream cannot encode is escaped rather than fatal."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def say(text: str = "", tone: str | None = None, stream: TextIO | None = None) -> None:
+    """Print text. Control characters in it are shown, not obeyed."""
+    stream = stream or sys.stdout
+    text = _CONTROL.sub(lambda control: f"\\x{ord(control[0]):02x}", text)
+    if tone and _is_terminal(stream) and not os.environ.get("NO_COLOR"):
+        text = f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m"
+    print(text, file=stream)
+
+
+def complain(text: str) -> None:
+    say(f"fewest: {text}", stream=sys.stderr)
+
+
+@contextlib.contextmanager
+def live_progress() -> Iterator[Callable[[Status], None] | None]:
+    """A `watch` that keeps one line up to date during long work, or None if standard error is no terminal."""
+    shown = 0
+
+    def show(line: str) -> None:
+        nonlocal shown
+        line = line[: (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1]
+        print(f"\r{line:<{shown}}\r", end="", file=sys.stderr, flush=True)
+        shown = len(line)
+
+    def watch(status: Status) -> None:
+        counts = {
+            "horizon": status.horizon,
+            "states": status.states,
+            "lower bound": status.lower_bound,
+            "best": status.best_cost,
+        }
+        if status.seconds >= _QUIET_FOR:
+            parts = [f"{name} {number:,}" for name, number in counts.items() if number is not None]
+            show("  " + ", ".join([*parts, f"{status.seconds:.1f} s"]))
+
+    try:
+        yield watch if _is_terminal(sys.stderr) else None
+    finally:
+        if shown:
+            show("")
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"

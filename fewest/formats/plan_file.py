@@ -1,0 +1,61 @@
+"""Reads a plan: the JSON that `fewest solve --json` prints, or text with one move on each line."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from ..checking import MoveNames
+from ..errors import InputError, Place
+from ..rules.parts import Move, folded
+from .result_json import FORMAT
+from .text import read_text, shown
+
+_NUMBERING = re.compile(r"(?:(?:step|move)\s*)?(?:\(?\d+\s*[.):,-]\s*|\d+\s+)|[-*•]\s+", re.IGNORECASE)
+_COMMENT = re.compile(r"#|(?:^|(?<=\s))(?://|;|%)")
+
+
+def read_plan(file: str, names: MoveNames, title: str) -> list[Move]:
+    """The moves in a file. Its first line may be the puzzle's `title`, or any heading that ends in a colon."""
+    text, file = read_text(file), shown(file)
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if lines and lines[0][1].startswith(("{", "[")) and not any(map(names.get, _readings(lines[0][1]))):
+        return [names.find(name, Place(file)) for name in _json_plan(text, file)]
+    moves: list[Move] = []
+    for number, line in lines:
+        readings = list(_readings(line))
+        move = next(filter(None, map(names.get, readings)), None)
+        heading = not moves and (line.endswith(":") or folded(line) == folded(title))
+        if move is not None:
+            moves.append(move)
+        elif not heading and not _COMMENT.match(line):
+            names.find(readings[-1], Place(file, number))
+    return moves
+
+
+def _readings(line: str) -> Iterator[str]:
+    """What the line may mean, the most literal first, since a move's name may itself have a number or a # in it."""
+    numbering = _NUMBERING.match(line)
+    for text in (line, line[numbering.end() :]) if numbering else (line,):
+        comments = [comment.start() for comment in _COMMENT.finditer(text, 0, 1000)]
+        for end in (len(text), *reversed(comments)):
+            yield text[:end].strip()
+            yield text[:end].strip().rstrip(".,;").strip("\"'")
+
+
+def _json_plan(text: str, file: str) -> list[str]:
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = Place(file, getattr(error, "lineno", None))
+        cause = getattr(error, "msg", "it is too deep or too large")
+        raise InputError(f"this is not valid JSON: {cause}. Save it again from `fewest solve --json`.", place) from None
+    if isinstance(content, dict):
+        if content.get("format", FORMAT) != FORMAT:
+            raise InputError(
+                f"its format is {content['format']!r}, and this version reads format {FORMAT}. Upgrade Fewest.",
+                Place(file),
+            )
+        content = content.get("plan")
+    if not isinstance(content, list) or not all(isinstance(name, str) for name in content):
+        raise InputError('it holds no plan. "plan" must be a list of the names of moves.', Place(file))
+    return content

@@ -1,0 +1,35 @@
+"""A result as the JSON object that `fewest solve --json` prints."""
+
+from enum import Enum
+from typing import Any
+
+from ..results import Impossible, Result
+from ..wording import plain
+
+FORMAT = 1
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    found = None if isinstance(result, Impossible) else result
+    plan, states = (None, None) if found is None else (found.plan, found.states)
+    return {
+        "format": FORMAT,
+        "puzzle": result.puzzle,
+        "verdict": type(result).__name__.lower(),
+        "length": None if plan is None else len(plan),
+        "cost": None if found is None else found.cost,
+        "lower_bound": None if found is None else found.lower_bound,
+        "plan": None if plan is None else [move.name for move in plan],
+        "states": None if states is None else [{name: _value(state[name]) for name in state} for state in states],
+        "reason": result.reason,
+        "runner": result.runner,
+        "seconds": round(result.seconds, 3),
+    }
+
+
+def _value(value: object) -> Any:
+    if isinstance(value, tuple):
+        return [_value(part) for part in value]
+    if isinstance(value, frozenset):
+        return [_value(part) for part in sorted(value, key=repr)]
+    return value if isinstance(value, int | str | None) and not isinstance(value, Enum) else plain(value)

@@ -1,0 +1,51 @@
+"""A puzzle while it is being written: what the builder has been told so far."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import ModelError, Place, here, misuse
+from ..rules.nodes import Node, Variable
+from ..rules.parts import Condition, Move, Rules
+from ..wording import quoted
+from .expr import check_condition, lift, owner_of, same_owner
+
+
+@dataclass(eq=False)
+class Draft:
+    name: str
+    place: Place
+    variables: list[Variable] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    safety: list[Condition] = field(default_factory=list)
+    goal: list[Condition] = field(default_factory=list)
+    drawing: Callable[[Any], str] | None = None
+    by_name: dict[str, Variable] = field(default_factory=dict)
+    variable_names: dict[str, Place] = field(default_factory=dict)
+    move_names: dict[str, Place] = field(default_factory=dict)
+    unfinished_moves: dict[str, Place] = field(default_factory=dict)
+    # The rules as they were last found free of faults. Any change clears it.
+    checked: Rules | None = None
+
+    def own(self, operand: object) -> Node:
+        """The operand's node, once it is known to read no other puzzle's variables."""
+        same_owner(self, owner_of(operand), operand)
+        return lift(operand)
+
+    def condition(self, condition: object, otherwise: object, user: str) -> Condition:
+        if isinstance(condition, bool):
+            raise misuse(
+                f"{user} is given a plain {condition}, which does not depend on the state. Compare a variable, "
+                "with == rather than `is`; to leave a rule or a move out, use Python's `if`."
+            )
+        if otherwise is not None and not isinstance(otherwise, str):
+            raise misuse(f"`otherwise` is the words to say, not {quoted(otherwise)}. Join conditions with &.")
+        self.own(condition)
+        return Condition(check_condition(condition, user), otherwise, here())
+
+    def freeze(self) -> Rules:
+        for name, place in self.unfinished_moves.items():
+            raise ModelError(f"the move `{name}` was never finished. Write `with puzzle.move(...) as move:`.", place)
+        if not self.goal:
+            raise ModelError(f"the puzzle `{self.name}` has no goal. Add puzzle.goal(condition).", self.place)
+        return Rules(self.name, tuple(self.variables), tuple(self.moves), tuple(self.safety), tuple(self.goal))

@@ -1,0 +1,71 @@
+"""The functions of the language: what Python's `all`, `any`, `if`, `min` and `max` cannot do for expressions."""
+
+from collections.abc import Iterable
+
+from .. import limits
+from ..errors import misuse
+from ..rules.extent import Kind, clash
+from ..rules.nodes import Operator
+from ..rules.notation import spell
+from .expr import Expr, apply, arithmetic, check_condition, lift, take
+
+
+def all_of(conditions: Iterable[Expr | bool]) -> Expr:
+    """Whether every condition holds. Each guards those after it."""
+    return apply("and", _conditions(conditions, "all_of"))
+
+
+def any_of(conditions: Iterable[Expr | bool]) -> Expr:
+    """Whether some condition holds. Those after the first that holds are not looked at."""
+    return apply("or", _conditions(conditions, "any_of"))
+
+
+def count(conditions: Iterable[Expr | bool]) -> Expr:
+    """How many of the conditions hold."""
+    return apply("+", _conditions(conditions, "count") or [0])
+
+
+def implies(condition: Expr | bool, consequence: Expr | bool) -> Expr:
+    """Whether the consequence holds, or the condition does not."""
+    _conditions([condition, consequence], "implies")
+    return apply("or", [apply("not", [condition]), consequence])
+
+
+def if_else(condition: Expr | bool, then: object, otherwise: object) -> Expr:
+    """One of two values. Only the one that the condition picks is looked at."""
+    check_condition(condition, "if_else")
+    first, second = lift(then), lift(otherwise)
+    kinds = first.extent.kinds | second.extent.kinds
+    if clash(kinds):
+        raise misuse(
+            f"if_else would mix conditions with numbers, in `{spell(first)}` and `{spell(second)}`. "
+            "Make both conditions, or both numbers."
+        )
+    if Kind.SYMBOL in kinds and max(first.extent.size, second.extent.size) > limits.DOMAIN_SIZE:
+        raise misuse(f"if_else would mix symbols with more than {limits.DOMAIN_SIZE:,} numbers. Use numbers for both.")
+    return apply("if", [condition, then, otherwise])
+
+
+def least(*numbers: Expr | int | Iterable[Expr | int]) -> Expr:
+    """The smallest of the numbers, given one by one or as one collection."""
+    return _extreme("min", "least", numbers)
+
+
+def greatest(*numbers: Expr | int | Iterable[Expr | int]) -> Expr:
+    """The largest of the numbers, given one by one or as one collection."""
+    return _extreme("max", "greatest", numbers)
+
+
+def _conditions(conditions: Iterable[object], user: str) -> list[object]:
+    items = take(conditions, user)
+    for item in items:
+        check_condition(item, user)
+    return items
+
+
+def _extreme(operator: Operator, user: str, numbers: tuple[object, ...]) -> Expr:
+    collected = len(numbers) == 1 and isinstance(numbers[0], Iterable) and not isinstance(numbers[0], Expr)
+    items = take(numbers[0] if collected else numbers, user)
+    if not items:
+        raise misuse(f"{user} of no numbers has no value. Give it at least one.")
+    return arithmetic(operator, items)

@@ -1,0 +1,134 @@
+"""`MoveBuilder`: what `with puzzle.move(...) as move` gives."""
+
+from typing import NoReturn, Self
+
+from .. import limits
+from ..errors import here, misuse
+from ..rules.extent import Kind
+from ..rules.nodes import Among, Const, Node, Read, Select
+from ..rules.notation import spell
+from ..rules.parts import Condition, Effect, Move, folded
+from ..wording import quoted
+from .domains import check_name
+from .draft import Draft
+from .expr import Expr, build, never_takes, node_of
+from .keys import key_of
+from .table import Table, family_of
+
+
+class MoveBuilder:
+    """One move's needs and effects. The move joins the puzzle when its `with` block ends."""
+
+    __slots__ = ("_cost", "_draft", "_effects", "_name", "_needs", "_open", "_place", "_words")
+
+    def __init__(self, draft: Draft, words: tuple[object, ...], cost: object) -> None:
+        if len(draft.move_names) >= limits.MOVES:
+            raise misuse(f"the puzzle has more than {limits.MOVES:,} moves, which is the limit. Make it smaller.")
+        self._draft = draft
+        self._words = tuple(map(self._word, words))
+        self._name = check_name(" ".join(self._words), "a move")
+        self._cost = self._checked_cost(cost)
+        self._place = here()
+        self._needs: list[Condition] = []
+        self._effects: dict[Node, Effect] = {}
+        self._open = False
+        key = folded(self._name)
+        if key in draft.move_names:
+            raise misuse(
+                f"there is already a move named `{self._name}`, letter case aside (at {draft.move_names[key]}). "
+                "Add a word that tells them apart."
+            )
+        draft.move_names[key] = draft.unfinished_moves[self._name] = self._place
+        draft.checked = None
+
+    def __enter__(self) -> Self:
+        if self._open or self._name not in self._draft.unfinished_moves:
+            raise misuse(f"the move `{self._name}` is opened twice. Say all of it in one `with` block.")
+        self._open = True
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
+        draft, self._open = self._draft, False
+        del draft.unfinished_moves[self._name]
+        if error is not None:
+            del draft.move_names[folded(self._name)]
+            return
+        needs, effects = tuple(self._needs), tuple(self._effects.values())
+        draft.moves.append(Move(self._name, self._words, len(draft.moves), needs, effects, self._cost, self._place))
+
+    def needs(self, condition: Expr, otherwise: str | None = None) -> None:
+        """The move is legal only where the condition holds. Each need guards those after it, and all the effects."""
+        self._check_open()
+        self._needs.append(self._draft.condition(condition, otherwise, "needs"))
+
+    def lookup(self, table: Table, key: object, otherwise: str | None = None) -> Expr:
+        """The table's value at the key. The move needs the table to have that key."""
+        family = family_of(table)
+        node, owner = key_of(family, key)
+        self.needs(build(Among(node, family.keys), owner), otherwise)
+        return build(Select(family, node, here()), owner)
+
+    @property
+    def next(self) -> "_Next":
+        """`move.next[x] = value` gives x's value after the move, from the state before it."""
+        return _Next(self)
+
+    @next.setter
+    def next(self, value: object) -> NoReturn:
+        raise misuse("say which variable changes: move.next[x] = value.")
+
+    def _assign(self, target: object, value: object) -> None:
+        self._check_open()
+        variable, node = self._draft.own(target), self._draft.own(value)
+        if not isinstance(variable, Read | Select) or (isinstance(variable, Select) and variable.family.is_table):
+            raise misuse(f"`{spell(variable)}` is not a variable. Write move.next[x] or move.next[array[key]].")
+        if variable in self._effects:
+            raise misuse(
+                f"`{target}` is set twice in one move (first at {self._effects[variable].place}). "
+                "Effects happen all at once, so set it once; if_else chooses between values."
+            )
+        if isinstance(node, Const) and not (node.extent.is_like(variable.extent) and node.value in variable.extent):
+            # A number out of range is a fault only if the move can be made, which is settled later.
+            if not node.extent.kind is variable.extent.kind is Kind.NUMBER:
+                raise misuse(never_takes(str(target), variable.extent, node.value))
+        elif not node.extent.is_like(variable.extent):
+            raise misuse(
+                f"`{target}` is {variable.extent.kind.value} and `{spell(node)}` is {node.extent.kind.value}. "
+                "Give it a value of its own kind; if_else turns a condition into one."
+            )
+        self._effects[variable] = Effect(variable, node, here())
+
+    def _check_open(self) -> None:
+        if not self._open:
+            raise misuse(f"the move `{self._name}` is used outside its `with` block. Put this line inside the block.")
+
+    def _word(self, word: object) -> str:
+        if isinstance(word, Expr) and not isinstance(node_of(word), Read):
+            raise misuse(f"a move's name cannot depend on the state, as `{word}` does. For a cost, write cost=...")
+        return str(word)
+
+    def _checked_cost(self, cost: object) -> Node:
+        if cost is None or isinstance(cost, float):
+            raise misuse(f"a cost is a whole number, 0 or more, not {quoted(cost)}. Scale all costs to whole numbers.")
+        node = self._draft.own(cost)
+        if node.extent.kind is not Kind.NUMBER or node.extent.high < 0:
+            raise misuse(f"a cost is a whole number, 0 or more, and `{spell(node)}` is not. Give such a number.")
+        return node
+
+
+class _Next:
+    """The state after a move, which can be written and not read."""
+
+    __slots__ = ("_move",)
+
+    def __init__(self, move: MoveBuilder) -> None:
+        self._move = move
+
+    def __setitem__(self, target: Expr, value: object) -> None:
+        self._move._assign(target, value)
+
+    def __getitem__(self, target: Expr) -> NoReturn:
+        raise misuse(
+            "move.next cannot be read: effects happen all at once, and read the old state. Write "
+            "move.next[x] = x + 1 rather than +=, and put a condition on the new state in puzzle.always."
+        )

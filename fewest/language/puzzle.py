@@ -1,0 +1,110 @@
+"""`Puzzle`: the builder that a model talks to."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from .. import limits
+from ..errors import ModelError, here, misuse
+from ..rules.evaluation import Fault, evaluator
+from ..rules.extent import Extent, Value, listing, only
+from ..rules.nodes import Family, Node, Read, Variable
+from ..wording import plain, quoted
+from .arrays import Array
+from .domains import check_name, domain_of, keyed
+from .draft import Draft
+from .expr import Expr, constant, never_takes
+from .move import MoveBuilder
+from .state import State
+
+
+class Puzzle:
+    """Variables, moves, safety rules and a goal."""
+
+    __slots__ = ("_draft",)
+
+    def __init__(self, name: str) -> None:
+        self._draft = Draft(check_name(name, "a puzzle"), here())
+
+    def __repr__(self) -> str:
+        return f"<Puzzle {self.name}>"
+
+    @property
+    def name(self) -> str:
+        return self._draft.name
+
+    def var(self, name: str, domain: Iterable[Any] | type[bool], *, start: object) -> Expr:
+        """A variable: one value of the domain in each state."""
+        values, extent = domain_of(check_name(name, "a variable"), domain)
+        return Expr(self._declare(name, values, extent, start), self._draft)
+
+    def array(
+        self, name: str, domain: Iterable[Any] | type[bool], *, start: Mapping[Any, Any] | Iterable[Any]
+    ) -> Array:
+        """A variable for each key of `start`. A list gives the keys 0, 1, ..."""
+        values, extent = domain_of(check_name(name, "an array"), domain)
+        starts = keyed(start, f"the start of `{name}`", limits.VARIABLES)
+        self._claim(name)
+        members: dict[Value, Node] = {
+            key: self._declare(f"{name}[{self._subscript(name, key)}]", values, extent, value)
+            for key, value in starts.items()
+        }
+        return Array(Family(name, members, listing(members), is_table=False), self._draft)
+
+    def move(self, *words: object, cost: Expr | int = 1) -> MoveBuilder:
+        """A move, named by its words: `with puzzle.move("take", 3) as move:`."""
+        return MoveBuilder(self._draft, words, cost)
+
+    def always(self, condition: Expr, otherwise: str | None = None) -> None:
+        """A safety rule. A move into a state that breaks it is illegal."""
+        rule = self._draft.condition(condition, otherwise, "always")
+        try:
+            holds = evaluator(rule.node)({variable.index: variable.start for variable in rule.node.reads})
+        except Fault as fault:
+            raise ModelError(f"at the start, {fault}. Guard it with & or implies.", fault.place) from None
+        if not holds:
+            raise misuse(f"the start breaks this safety rule: {rule.complaint}. Change the start or the rule.")
+        self._draft.safety.append(rule)
+        self._draft.checked = None
+
+    def goal(self, condition: Expr, otherwise: str | None = None) -> None:
+        """A part of the goal. All the parts must hold at once."""
+        self._draft.goal.append(self._draft.condition(condition, otherwise, "goal"))
+        self._draft.checked = None
+
+    def draw(self, drawing: Callable[[State], str]) -> Callable[[State], str]:
+        """Decorates the function that pictures a state as text."""
+        if not callable(drawing):
+            raise misuse("draw takes a function from a state to text. Write @puzzle.draw above such a function.")
+        self._draft.drawing = drawing
+        return drawing
+
+    def _declare(self, name: str, values: Sequence[Value], extent: Extent, start: object) -> Read:
+        draft = self._draft
+        if len(draft.variables) >= limits.VARIABLES:
+            raise misuse(f"the puzzle has more than {limits.VARIABLES:,} variables, the limit. Make it smaller.")
+        start = constant(start)
+        if start not in extent or not only(start).is_like(extent):
+            raise misuse("bad start: " + never_takes(name, extent, start))
+        self._claim(name)
+        variable = draft.by_name[name] = Variable(len(draft.variables), name, values, extent, start)
+        draft.variables.append(variable)
+        draft.checked = None
+        return Read(variable)
+
+    def _claim(self, name: str) -> None:
+        names = self._draft.variable_names
+        if name in names:
+            raise misuse(f"there is already a variable named `{name}` (at {names[name]}). Choose another name.")
+        names[name] = here()
+
+    def _subscript(self, name: str, key: Value) -> str:
+        """A key as it stands in a variable's name; quoted only where keys such as 1 and "1" would look the same."""
+        text = ", ".join(map(plain, key)) if isinstance(key, tuple) else plain(key)
+        return quoted(key) if f"{name}[{text}]" in self._draft.variable_names else text
+
+
+def draft_of(puzzle: Puzzle) -> Draft:
+    if not isinstance(puzzle, Puzzle):
+        remedy = "Call it first: puzzle()." if callable(puzzle) else "Build one with Puzzle(name), or use load."
+        raise misuse(f"a Puzzle is needed here, not {quoted(puzzle)}. {remedy}")
+    return puzzle._draft

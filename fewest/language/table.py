@@ -1,0 +1,49 @@
+"""`Table`: fixed facts that can be looked up by an expression."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .. import limits
+from ..errors import misuse
+from ..rules.extent import listing
+from ..rules.nodes import Const, Family, Node, Read
+from ..wording import quoted
+from .domains import check_name, check_unmixed, keyed
+from .expr import Expr, constant, node_of
+from .keys import select
+
+
+class Table:
+    """Fixed facts: a mapping, or a list under the keys 0, 1, ... Call it on a key."""
+
+    __slots__ = ("_family",)
+
+    def __init__(self, name: str, entries: Mapping[Any, Any] | Iterable[Any]) -> None:
+        what = f"the table `{check_name(name, 'a table')}`"
+        values = {key: constant(value) for key, value in keyed(entries, what, limits.TABLE_SIZE).items()}
+        check_unmixed(values.values(), what)
+        members: dict[Any, Node] = {key: Const(value) for key, value in values.items()}
+        self._family = Family(name, members, listing(members), is_table=True)
+
+    def __repr__(self) -> str:
+        return f"<Table {self._family.name}>"
+
+    def __call__(self, key: object, *more: object) -> Expr:
+        """The value at a key. Several arguments are the parts of one tuple key."""
+        family = family_of(self)
+        if isinstance(key, Expr) and not more and isinstance(node := node_of(key), Read):
+            for value in () if node.extent.within(family.keys) else node.variable.values:
+                if value not in family.keys:
+                    raise misuse(
+                        f"the table `{family.name}` has no key {quoted(value)}, which `{key}` can be. Add the key, "
+                        "or write move.lookup(table, key) to make the move need a key that the table has."
+                    )
+        return select(family, (key, *more) if more else key, None)
+
+
+def family_of(table: Table) -> Family:
+    if not isinstance(table, Table):
+        raise misuse(f"a Table is needed here, not {quoted(table)}. Wrap it: Table(name, mapping).")
+    if not table._family.members:
+        raise misuse(f"the table `{table._family.name}` is empty, so it has no value to give. Leave out what uses it.")
+    return table._family

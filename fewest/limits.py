@@ -1,0 +1,15 @@
+"""The stated limits on the size of input. docs/language.md lists them for users."""
+
+DOMAIN_SIZE = 1_000_000
+VARIABLES = 100_000
+MOVES = 100_000
+TABLE_SIZE = 1_000_000
+
+# Analyses recurse over expressions, and must stay inside Python's default recursion limit.
+EXPRESSION_DEPTH = 200
+# Counted as a tree: a part that is used twice counts twice, as it does when it is evaluated.
+EXPRESSION_SIZE = 1_000_000
+# Leaves room for sums of many such numbers inside CP-SAT's 64-bit integers.
+NUMBER = 10**15
+
+FILE_BYTES = 64 * 2**20

@@ -1,0 +1,106 @@
+"""Finds a model, by a built-in name or a path, and builds its puzzle."""
+
+import contextlib
+import os
+import sys
+import types
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from .errors import FewestError, InputError, ModelError, Place, did_you_mean, raised_in
+from .formats.text import read_bytes, source_text
+from .language.puzzle import Puzzle
+from .options import Option, options_of
+from .wording import quoted
+
+_BUILT_IN = "fewest.models"
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model file that has been run. `story` is its docstring."""
+
+    name: str
+    story: str
+    options: list[Option]
+    place: Place
+    offered: Puzzle | Callable[..., object]
+
+    def build(self, **options: Any) -> Puzzle:
+        known = [option.name for option in self.options]
+        for name in options.keys() - known:
+            hint = did_you_mean(name, known) or f" Its options are: {', '.join(known) or 'none'}."
+            raise InputError(f"{self.name} has no option {name!r}.{hint}")
+        for option in self.options:
+            if option.required and option.name not in options:
+                raise InputError(f"{self.name} needs the option {option.flag} {option.shape}.")
+        if isinstance(self.offered, Puzzle):
+            return self.offered
+        with _users_code(self.place.file):
+            puzzle = self.offered(**options)
+        if not isinstance(puzzle, Puzzle):
+            raise ModelError(f"puzzle() gave {quoted(puzzle)}. End it with `return` and the Puzzle.", self.place)
+        return puzzle
+
+
+def load(puzzle: str | os.PathLike[str], /, **options: Any) -> Puzzle:
+    """The puzzle of a built-in model or a model file, as on the command line: `load("frogs", frogs=5)`."""
+    return find_model(os.fspath(puzzle)).build(**options)
+
+
+def built_in_names() -> list[str]:
+    folder = Path(import_module(_BUILT_IN).__path__[0])
+    return sorted(path.stem.replace("_", "-") for path in folder.glob("[!_]*.py"))
+
+
+def find_model(name: str) -> Model:
+    built_in = name.lower().replace("_", "-")
+    if built_in in built_in_names():
+        return _model(built_in, import_module(f"{_BUILT_IN}.{built_in.replace('-', '_')}"))
+    if os.path.exists(name) or "." in name or os.sep in name:
+        return _model(name, _run_file(name))
+    hint = did_you_mean(name, built_in_names() + [path.name for path in Path().glob("*.py")])
+    raise InputError(f"there is no puzzle {name!r}.{hint} Give a name from `fewest list`, or the path of a model file.")
+
+
+def _run_file(file: str) -> types.ModuleType:
+    source = source_text(read_bytes(file), file)
+    # Dataclasses and type hints look a module up by its name.
+    module = sys.modules["__fewest_model__"] = types.ModuleType("__fewest_model__")
+    module.__file__ = file
+    with _users_code(file):
+        exec(compile(source, file, "exec", dont_inherit=True), module.__dict__)
+    return module
+
+
+def _model(name: str, module: types.ModuleType) -> Model:
+    story, place = (module.__doc__ or "").strip(), Place(str(module.__file__))
+    offered = getattr(module, "puzzle", None)
+    if isinstance(offered, Puzzle):
+        return Model(name, story, [], place, offered)
+    if not callable(offered):
+        raise ModelError(
+            "this file offers no `puzzle`. Give that name to a Puzzle, or a function returning one.", place
+        )
+    if isinstance(offered, types.FunctionType):
+        place = Place(offered.__code__.co_filename, offered.__code__.co_firstlineno)
+    return Model(name, story, options_of(offered, place), place, offered)
+
+
+@contextlib.contextmanager
+def _users_code(file: str) -> Iterator[None]:
+    """Run it as a script would run, able to import its neighbours. What it raises becomes a `ModelError`."""
+    folder = os.path.dirname(os.path.abspath(file))
+    sys.path.append(folder)
+    try:
+        yield
+    except FewestError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise raised_in(file, error) from error
+    finally:
+        with contextlib.suppress(ValueError):
+            sys.path.remove(folder)

@@ -1,0 +1,69 @@
+"""The three verdicts."""
+
+from dataclasses import dataclass, field
+from typing import NoReturn, TypeAlias
+
+from .errors import misuse
+from .language.state import State
+from .rules.parts import Move
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Verdict:
+    """`puzzle` is the puzzle's name, and `runner` is the runner that decided."""
+
+    puzzle: str
+    reason: str
+    runner: str
+    seconds: float = field(compare=False)
+
+    def __bool__(self) -> NoReturn:
+        raise misuse(
+            "a result is not True or False: it is Shortest, Impossible or Undecided. "
+            "Write isinstance(result, Shortest), or use match."
+        )
+
+    def __str__(self) -> str:
+        from .formats.report import report
+
+        assert isinstance(self, Shortest | Impossible | Undecided)
+        return report(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shortest(_Verdict):
+    """A plan of least cost. `states` has the start, and then the state after each move."""
+
+    plan: tuple[Move, ...]
+    states: tuple[State, ...] = field(repr=False)
+    cost: int
+
+    @property
+    def lower_bound(self) -> int:
+        return self.cost
+
+
+@dataclass(frozen=True, kw_only=True)
+class Impossible(_Verdict):
+    """It is proved that there is no plan."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undecided(_Verdict):
+    """A limit came first. No plan costs less than `lower_bound`; `plan` is the best that was found, if any."""
+
+    lower_bound: int
+    plan: tuple[Move, ...] | None = None
+    states: tuple[State, ...] | None = field(default=None, repr=False)
+    cost: int | None = None
+
+
+Result: TypeAlias = Shortest | Impossible | Undecided
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during `solve`. `result` holds what had been proved."""
+
+    def __init__(self, result: Undecided) -> None:
+        super().__init__(result.reason)
+        self.result = result

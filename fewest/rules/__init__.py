@@ -1,0 +1,1 @@
+"""Frozen rules, and the interpreter that says what they mean."""

@@ -1,0 +1,202 @@
+"""Expressions as trees of five kinds of node: Const, Read, Among, Select and Op.
+
+Nodes never change, and two that are built alike are equal. Each knows its extent from the start.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from ..errors import Place
+from .extent import TRUTHS, Extent, Kind, Value, between, only, union
+
+# "tuple" joins the parts of a key, as in grid[row, column]. It stands only as the key of a Select.
+Operator: TypeAlias = Literal[
+    "and", "or", "not", "==", "<", "<=", "+", "neg", "*", "//", "%", "abs", "min", "max", "if", "tuple"
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """One position of the state. `index` is its place in the state's tuple."""
+
+    index: int
+    name: str
+    values: Sequence[Value]
+    extent: Extent
+    start: Value
+
+
+class Node:
+    """What all five kinds share. `risky` says that evaluating the node might be a fault."""
+
+    __slots__ = ("_hash", "_label", "_reads", "depth", "extent", "parts", "risky", "size")
+
+    def __init__(self, label: object, parts: tuple["Node", ...], extent: Extent, risky: bool = False) -> None:
+        depth, size = 0, 1
+        for part in parts:
+            depth = part.depth if part.depth > depth else depth
+            size += part.size
+            risky = risky or part.risky
+        self.parts = parts
+        self.extent = extent
+        self.depth: int = depth + 1
+        self.size: int = size
+        self.risky: bool = risky
+        self._label = label
+        self._hash: int | None = None
+        self._reads: frozenset[Variable] | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash((self._label, *map(hash, self.parts)))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        if not isinstance(other, Node) or hash(self) != hash(other):
+            return False
+        return self._label == other._label and self.parts == other.parts
+
+    @property
+    def reads(self) -> frozenset[Variable]:
+        """The variables on which the node's value may depend."""
+        if self._reads is None:
+            sets = [part.reads for part in self.parts]
+            if isinstance(self, Read):
+                sets.append(frozenset((self.variable,)))
+            elif isinstance(self, Select):
+                sets.append(self.family.reads)
+            self._reads = sets[0] if len(sets) == 1 else frozenset().union(*sets)
+        return self._reads
+
+
+class Const(Node):
+    __slots__ = ("value",)
+    __match_args__ = ("value",)
+
+    def __init__(self, value: Value) -> None:
+        super().__init__((type(value), value), (), only(value))
+        self.value = value
+
+
+class Read(Node):
+    """A variable's value."""
+
+    __slots__ = ("variable",)
+    __match_args__ = ("variable",)
+
+    def __init__(self, variable: Variable) -> None:
+        super().__init__(variable, (), variable.extent)
+        self.variable = variable
+
+
+class Among(Node):
+    """Whether a part has one of some fixed values. Equality with a constant is the case of one value."""
+
+    __slots__ = ("allowed", "part")
+    __match_args__ = ("part", "allowed")
+
+    def __init__(self, part: Node, allowed: Extent) -> None:
+        super().__init__(allowed.values, (part,), TRUTHS)
+        self.part = part
+        self.allowed = allowed
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """A table, whose members are Const nodes, or an array, whose members are Read nodes."""
+
+    name: str
+    members: Mapping[Value, Node]
+    keys: Extent
+    is_table: bool
+
+    @cached_property
+    def extent(self) -> Extent:
+        return union(member.extent for member in self.members.values())
+
+    @cached_property
+    def reads(self) -> frozenset[Variable]:
+        return frozenset(member.variable for member in self.members.values() if isinstance(member, Read))
+
+
+class Select(Node):
+    """The member of a table or an array at a computed key."""
+
+    __slots__ = ("family", "key", "place")
+    __match_args__ = ("family", "key")
+
+    def __init__(self, family: Family, key: Node, place: Place | None = None) -> None:
+        super().__init__(family, (key,), family.extent, risky=is_tuple(key) or not key.extent.within(family.keys))
+        self.family = family
+        self.key = key
+        self.place = place
+
+
+class Op(Node):
+    """An operator on its parts. "and", "or" and "if" evaluate only the parts that they need, from the left."""
+
+    __slots__ = ("operator", "place")
+    __match_args__ = ("operator", "parts")
+
+    def __init__(self, operator: Operator, parts: tuple[Node, ...], place: Place | None = None) -> None:
+        extent = extent_of(operator, [part.extent for part in parts])
+        super().__init__(operator, parts, extent, risky=operator in ("//", "%") and 0 in parts[1].extent)
+        self.operator = operator
+        self.place = place
+
+
+TRUE = Const(True)
+FALSE = Const(False)
+_UNLISTED = Extent(Kind.SYMBOL, frozenset())
+
+
+def extent_of(operator: Operator, parts: Sequence[Extent]) -> Extent:
+    """Interval arithmetic: what an operator may give, from what its parts may be."""
+    match operator:
+        case "and" | "or" | "not" | "==" | "<" | "<=":
+            return TRUTHS
+        case "+":
+            return between(sum(part.low for part in parts), sum(part.high for part in parts))
+        case "neg":
+            return between(-parts[0].high, -parts[0].low)
+        case "*":
+            corners = [a * b for a in (parts[0].low, parts[0].high) for b in (parts[1].low, parts[1].high)]
+            return between(min(corners), max(corners))
+        case "//":
+            top, bottom = parts
+            divisors = [d for d in (bottom.low, -1, 1, bottom.high) if d and bottom.low <= d <= bottom.high]
+            corners = [a // d for a in (top.low, top.high) for d in divisors] or [0]
+            return between(min(corners), max(corners))
+        case "%":
+            return between(min(0, parts[1].low + 1), max(0, parts[1].high - 1))
+        case "abs":
+            return between(max(0, parts[0].low, -parts[0].high), max(-parts[0].low, parts[0].high))
+        case "min":
+            return between(min(part.low for part in parts), min(part.high for part in parts))
+        case "max":
+            return between(max(part.low for part in parts), max(part.high for part in parts))
+        case "if":
+            return union(parts[1:])
+        case "tuple":
+            return _UNLISTED
+
+
+def is_tuple(node: Node) -> bool:
+    return isinstance(node, Op) and node.operator == "tuple"
+
+
+def conjuncts(condition: Node) -> Iterator[Node]:
+    """The conditions that must all hold for this one to hold, in the order of evaluation."""
+    if isinstance(condition, Op) and condition.operator == "and":
+        for part in condition.parts:
+            yield from conjuncts(part)
+    else:
+        yield condition
+
+
+def in_order(variables: frozenset[Variable]) -> list[Variable]:
+    return sorted(variables, key=lambda variable: variable.index)

@@ -1,0 +1,88 @@
+"""The frozen rules of a puzzle: the one representation that everything downstream reads."""
+
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+from ..errors import Place
+from .extent import Value
+from .nodes import Node, Read, Select, Variable
+from .notation import spell
+
+# A state as the runners hold it: one value for each variable, in order.
+Values: TypeAlias = tuple[Value, ...]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Condition:
+    """A need, a safety rule or a part of the goal, with the model's words for when it fails."""
+
+    node: Node
+    otherwise: str | None
+    place: Place
+
+    @property
+    def complaint(self) -> str:
+        return self.otherwise or f"{spell(self.node)} does not hold"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Effect:
+    target: Read | Select
+    value: Node
+    place: Place
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Move:
+    """One move of a puzzle. `str(move)` is its name; `words` are the parts of the name."""
+
+    name: str
+    words: tuple[str, ...] = field(repr=False)
+    index: int = field(repr=False)
+    needs: tuple[Condition, ...] = field(repr=False)
+    effects: tuple[Effect, ...] = field(repr=False)
+    cost: Node = field(repr=False)
+    place: Place = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __eq__(self, other: object) -> bool:
+        return self.name == other.name if isinstance(other, Move) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    name: str
+    variables: tuple[Variable, ...]
+    moves: tuple[Move, ...]
+    safety: tuple[Condition, ...]
+    goal: tuple[Condition, ...]
+
+    @property
+    def start(self) -> Values:
+        return tuple(variable.start for variable in self.variables)
+
+    @cached_property
+    def cheapest_move(self) -> int:
+        """No move costs less."""
+        return max(0, min((move.cost.extent.low for move in self.moves), default=1))
+
+    @cached_property
+    def equal_costs(self) -> bool:
+        return all(move.cost.extent.high == self.cheapest_move for move in self.moves)
+
+    @property
+    def counts_moves(self) -> bool:
+        """Whether every move costs 1, so that a plan's cost is its length."""
+        return self.equal_costs and self.cheapest_move == 1
+
+
+def folded(name: str) -> str:
+    """A move's name as it is matched: letter case, spacing and the way that accents are stored do not count."""
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())

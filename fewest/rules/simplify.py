@@ -1,0 +1,116 @@
+"""Partial evaluation: put in the values that are known, and fold whatever that settles.
+
+The result agrees with the original in every state where the original is no fault. Where it is one, the result is
+arbitrary, so the interpreter never runs simplified nodes.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from .evaluation import STRICT
+from .extent import Extent, Kind, Value, only
+from .nodes import FALSE, TRUE, Among, Const, Node, Op, Operator, Read, Select, Variable, is_tuple
+
+
+def simplify(node: Node, known: Mapping[Variable, Value]) -> Node:
+    """With nothing known, fold the whole node. Otherwise fold only the parts that read a known variable."""
+    if known and node.reads.isdisjoint(known):
+        return node
+    match node:
+        case Read(variable) if variable in known:
+            return Const(known[variable])
+        case Among(part, allowed):
+            return among(simplify(part, known), allowed)
+        case Select(family, key):
+            key = simplify(key, known)
+            if not isinstance(key, Const):
+                return Select(family, key, node.place)
+            member = family.members.get(key.value)
+            return simplify(next(iter(family.members.values())) if member is None else member, known)
+        case Op("and" | "or" as connective, parts):
+            return _connective(connective, (simplify(part, known) for part in parts))
+        case Op("if", (condition, then, otherwise)):
+            condition = simplify(condition, known)
+            if isinstance(condition, Const):
+                return simplify(then if condition.value else otherwise, known)
+            return Op("if", (condition, simplify(then, known), simplify(otherwise, known)))
+        case Op(operator, parts):
+            return _strict(operator, [simplify(part, known) for part in parts])
+    return node
+
+
+def among(part: Node, allowed: Extent) -> Node:
+    if is_tuple(part):
+        return Among(part, allowed)
+    if not part.extent.meets(allowed):
+        return FALSE
+    return TRUE if part.extent.within(allowed) else Among(part, allowed)
+
+
+def negation(condition: Node) -> Node:
+    match condition:
+        case Const(value):
+            return FALSE if value else TRUE
+        case Op("not", (part,)):
+            return part
+        case Op("<", (left, right)):
+            return Op("<=", (right, left))
+        case Op("<=", (left, right)):
+            return Op("<", (right, left))
+        case Op("and" | "or" as connective, parts):
+            return _connective("or" if connective == "and" else "and", map(negation, parts))
+    return Op("not", (condition,))
+
+
+def conjunction(conditions: Iterable[Node]) -> Node:
+    return _connective("and", conditions)
+
+
+def has_value(node: Node, value: Value) -> Node:
+    """The condition that a node, which may be a tuple of parts, has this value."""
+    if not is_tuple(node):
+        return among(node, only(value))
+    if not isinstance(value, tuple) or len(value) != len(node.parts):
+        return FALSE
+    return conjunction(map(has_value, node.parts, value))
+
+
+def _connective(connective: Operator, parts: Iterable[Node]) -> Node:
+    decisive = connective == "or"
+    kept: list[Node] = []
+    for part in parts:
+        if isinstance(part, Const):
+            if part.value is decisive:
+                return part
+        elif isinstance(part, Op) and part.operator == connective:
+            kept.extend(part.parts)
+        else:
+            kept.append(part)
+    if not kept:
+        return FALSE if decisive else TRUE
+    return kept[0] if len(kept) == 1 else Op(connective, tuple(kept))
+
+
+def _strict(operator: Operator, parts: Sequence[Node]) -> Node:
+    constants = [part.value for part in parts if isinstance(part, Const)]
+    if len(constants) == len(parts):
+        by_zero = operator in ("//", "%") and constants[1] == 0
+        return Const(0 if by_zero else STRICT[operator](*constants))
+    match operator, parts:
+        case "not", [part]:
+            return negation(part)
+        case "==", [left, right] if left == right:
+            return TRUE
+        case ("==", [Const(value), part]) | ("==", [part, Const(value)]):
+            return has_value(part, value)
+        case "<" | "<=", [left, right]:
+            compare = STRICT[operator]
+            if compare(left.extent.high, right.extent.low):
+                return TRUE
+            if not compare(left.extent.low, right.extent.high):
+                return FALSE
+        case "+", _:
+            total = sum(constants)
+            parts = [part for part in parts if not isinstance(part, Const)] + ([Const(total)] if total else [])
+            if len(parts) == 1 and parts[0].extent.kind is Kind.NUMBER:
+                return parts[0]
+    return Op(operator, tuple(parts))

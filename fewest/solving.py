@@ -1,0 +1,120 @@
+"""`solve`: check the rules, hand them to a runner, and turn what it proved into a verdict."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from .analysis.faults import settle_faults
+from .analysis.goals import OutOfReach, plainly_impossible
+from .errors import InputError, InternalError, did_you_mean
+from .language.draft import Draft
+from .language.puzzle import Puzzle, draft_of
+from .language.state import State
+from .progress import LimitReached, Progress, Status
+from .results import Impossible, Interrupted, Result, Shortest, Undecided
+from .rules.interpreter import Interpreter, Step
+from .rules.parts import Rules
+from .wording import plural
+
+# Each runner's module, imported only when it is needed.
+RUNNERS = {
+    "cpsat": "fewest.runners.cpsat",
+    "constraint": "fewest.runners.backtracking",
+    "search": "fewest.runners.search",
+}
+DEFAULT_RUNNER = "cpsat"
+
+
+def solve(
+    puzzle: Puzzle,
+    runner: str = DEFAULT_RUNNER,
+    max_moves: int | None = None,
+    time_limit: float | None = None,
+    *,
+    watch: Callable[[Status], None] | None = None,
+) -> Result:
+    """Find a plan of least cost, or prove that there is none.
+
+    `max_moves` and `time_limit` (in seconds) limit the search; reaching one gives `Undecided`.
+    `watch` is called with a `Status` up to ten times a second. Ctrl-C raises `Interrupted`.
+    """
+    draft = draft_of(puzzle)
+    if runner not in RUNNERS:
+        hint = did_you_mean(str(runner), RUNNERS)
+        raise InputError(f"there is no runner {runner!r}.{hint} The runners are {', '.join(RUNNERS)}.")
+    progress = Progress(max_moves, time_limit, watch)
+    try:
+        rules = checked_rules(draft, progress.tick)
+        _run(rules, runner, progress)
+    except OutOfReach as proof:
+        progress.refute(str(proof))
+    except LimitReached as limit:
+        if not progress.settled:
+            return _undecided(draft, runner, progress, str(limit))
+    except MemoryError:
+        return _undecided(draft, runner, progress, "the memory ran out")
+    except KeyboardInterrupt:
+        raise Interrupted(_undecided(draft, runner, progress, "the search was interrupted")) from None
+
+    if progress.why_impossible is not None:
+        return Impossible(puzzle=draft.name, reason=progress.why_impossible, runner=runner, seconds=progress.seconds)
+    if progress.best is None or not progress.settled:
+        raise InternalError(f"the {runner} runner stopped with neither a verdict nor a limit")
+    return Shortest(
+        puzzle=draft.name,
+        reason=_bound_in_words(draft, progress) if progress.best else "the start already meets the goal",
+        runner=runner,
+        seconds=progress.seconds,
+        plan=tuple(step.move for step in progress.best),
+        states=states_along(draft, progress.best),
+        cost=progress.lower_bound,
+    )
+
+
+def checked_rules(draft: Draft, tick: Callable[[], None]) -> Rules:
+    """The puzzle's frozen rules, known to be free of faults."""
+    if draft.checked is None:
+        rules = draft.freeze()
+        settle_faults(rules, tick)
+        draft.checked = rules
+    return draft.checked
+
+
+def states_along(draft: Draft, steps: Sequence[Step]) -> tuple[State, ...]:
+    start = tuple(variable.start for variable in draft.variables)
+    return tuple(State(draft, values) for values in (start, *(step.state for step in steps)))
+
+
+def _run(rules: Rules, runner: str, progress: Progress) -> None:
+    interpreter = Interpreter(rules)
+    if interpreter.unmet_goal(rules.start) is None:
+        progress.offer(interpreter, [])
+    elif reason := plainly_impossible(rules):
+        progress.refute(reason)
+    else:
+        progress.raise_bound(rules.cheapest_move)
+        import_module(RUNNERS[runner]).run(interpreter, progress)
+
+
+def _undecided(draft: Draft, runner: str, progress: Progress, cause: str) -> Undecided:
+    best = progress.best
+    return Undecided(
+        puzzle=draft.name,
+        reason=f"{cause}; {_bound_in_words(draft, progress)}" if progress.lower_bound else cause,
+        runner=runner,
+        seconds=progress.seconds,
+        lower_bound=progress.lower_bound,
+        plan=None if best is None else tuple(step.move for step in best),
+        states=None if best is None else states_along(draft, best),
+        cost=progress.best_cost,
+    )
+
+
+def _bound_in_words(draft: Draft, progress: Progress) -> str:
+    bound = progress.lower_bound
+    if draft.checked is None or not draft.checked.counts_moves:
+        claim = f"no plan costs less than {bound:,}"
+    elif bound == 1:
+        return "the start does not meet the goal"
+    else:
+        claim = f"no plan of {plural(bound - 1, 'move')} or fewer exists"
+    return claim if progress.why_bound is None else f"{claim}: {progress.why_bound}"

@@ -1,0 +1,93 @@
+"""Assembles the CP-SAT model for any horizon. CP-SAT is not incremental, so each stride is built once and copied."""
+
+from collections.abc import Callable, Sequence
+
+from fewest.analysis.survey import Survey
+from fewest.progress import LimitReached
+from fewest.rules.parts import Move
+
+from . import pruning
+from .block import Block, Sum, total
+from .encoding import encode
+from .solver import Model
+
+# In literals. A model of this size takes about 4 GB while it is solved.
+_MOST_SIZE = 25_000_000
+
+
+class Horizons:
+    def __init__(self, survey: Survey, tick: Callable[[], None]) -> None:
+        self._survey = survey
+        self._tick = tick
+        self._encoding = encoding = encode(survey, tick)
+        self._width = encoding.step.end
+        self._always = survey.from_start.layers[-1]
+        self._invariants = pruning.unreached(survey, encoding, self._always, survey.facts.layer_of({}))
+        self._succession = pruning.succession(survey, encoding)
+        self._stride_size = encoding.time.size + encoding.step.size + self._invariants.size + self._succession.size
+        self._strides: list[Model] = []
+        self._near_goal: dict[int, Block] = {}
+
+    def model(self, horizon: int, least: int, cheaper_than: int | None) -> Model:
+        """The model whose best solution is a cheapest plan of `horizon` moves or fewer. None costs under `least`."""
+        if horizon * self._stride_size > _MOST_SIZE:
+            raise LimitReached(f"the model for {horizon:,} moves would be too large to solve (try the search runner)")
+        while len(self._strides) <= horizon:
+            self._tick()
+            self._strides.append(self._stride(len(self._strides)))
+        model = Model(self._strides[: horizon + 1])
+        self._stamp(model, horizon, self._encoding.goal)
+        from_goal = self._survey.from_goal
+        for left in range(horizon + 1):
+            self._tick()
+            self._stamp(model, horizon - left, self._within(min(left, len(from_goal.layers) - 1)))
+            if left:
+                self._stamp(model, horizon - left, pruning.unusable(self._encoding, from_goal, left - 1))
+        most = (
+            horizon * self._encoding.step.bounds(self._encoding.cost)[1] if cheaper_than is None else cheaper_than - 1
+        )
+        model.minimise(self._cost(horizon), least, max(least, most))
+        return model
+
+    def _cost(self, horizon: int) -> Sum:
+        step = self._encoding.cost
+        return total(
+            (
+                1,
+                Sum(
+                    {variable + time * self._width: weight for variable, weight in step.weights.items()}, step.constant
+                ),
+            )
+            for time in range(horizon)
+        )
+
+    def plan(self, horizon: int, solution: Sequence[int]) -> list[Move]:
+        cases = list(zip(self._encoding.cases, self._survey.unrolling.cases, strict=True))
+        return [
+            case.move for time in range(horizon) for literal, case in cases if solution[literal + time * self._width]
+        ]
+
+    def _stride(self, time: int) -> Model:
+        """The step that leads to a time, and that time."""
+        encoding, from_start, part = self._encoding, self._survey.from_start, Model()
+        if time > 0:
+            self._stamp(part, time - 1, encoding.step, pruning.unusable(encoding, from_start, time - 1))
+        if time > 1:
+            self._stamp(part, time - 2, self._succession)
+        self._stamp(part, time, encoding.time, self._invariants)
+        if time == 0:
+            self._stamp(part, time, encoding.start)
+        elif time < len(from_start.layers) - 1:
+            self._stamp(part, time, pruning.unreached(self._survey, encoding, from_start.at(time), self._always))
+        return part
+
+    def _within(self, moves: int) -> Block:
+        """What cannot hold when the goal is to be met within so many moves."""
+        if moves not in self._near_goal:
+            layer = self._survey.from_goal.at(moves)
+            self._near_goal[moves] = pruning.unreached(self._survey, self._encoding, layer, self._always)
+        return self._near_goal[moves]
+
+    def _stamp(self, model: Model, time: int, *blocks: Block) -> None:
+        for block in blocks:
+            model.stamp(block, time * self._width, self._width)

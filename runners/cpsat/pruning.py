@@ -1,0 +1,47 @@
+"""Constraints that cut the search and keep some cheapest plan within every horizon that has one.
+
+Those from pairs of values lose no plan at all. Those on the order of moves do, so they are no good for counting.
+"""
+
+from fewest.analysis import pairs
+from fewest.analysis.inverses import inverses
+from fewest.analysis.survey import Survey
+
+from .block import Block
+from .encoding import Encoding, later
+
+# The most pairs to exclude at one time, for each literal in a step's own constraints.
+_PAIRS_PER_LITERAL = 10
+
+
+def unreached(survey: Survey, encoding: Encoding, layer: pairs.Layer, known: pairs.Layer) -> Block:
+    """Exclude the values and pairs that the layer lacks, unless `known` excludes them already."""
+    block = Block()
+    literals = [encoding.literals[variable][value] for variable, value in survey.facts.listed]
+    possible = pairs.held(layer)
+    for fact in pairs.members(pairs.held(known) & ~possible):
+        block.clause(~literals[fact])
+    clashes = {fact: (known[fact] & possible & ~layer[fact]) >> fact << fact for fact in pairs.members(possible)}
+    if sum(map(int.bit_count, clashes.values())) <= _PAIRS_PER_LITERAL * encoding.step.size:
+        for fact, others in clashes.items():
+            if others:
+                block.implications[literals[fact]].extend(~literals[other] for other in pairs.members(others))
+    return block
+
+
+def unusable(encoding: Encoding, reach: pairs.Reach, moves: int) -> Block:
+    """Exclude the cases that cannot apply within so many moves."""
+    block = Block()
+    for literal, first in zip(encoding.cases, reach.first_use, strict=True):
+        if first is None or first > moves:
+            block.clause(~literal)
+    return block
+
+
+def succession(survey: Survey, encoding: Encoding) -> Block:
+    """Between one step and the next: an idle step is followed by idle ones, and no case by one that undoes it."""
+    block = Block()
+    block.clause(~encoding.idle, later(encoding.idle))
+    for first, second in inverses(survey.unrolling, survey.outlines):
+        block.clause(~encoding.cases[first], ~later(encoding.cases[second]))
+    return block

@@ -1,0 +1,42 @@
+"""The horizon loop, which the `cpsat` and `constraint` runners share."""
+
+from collections.abc import Callable
+
+from fewest.progress import Progress
+from fewest.rules.interpreter import Interpreter
+from fewest.rules.parts import Move
+
+from .second_argument import SecondArgument
+
+# Given a horizon, the cheapest plan with no more moves than that. None if no such plan beats the best so far.
+Finder = Callable[[int], list[Move] | None]
+
+
+def raise_horizon(
+    interpreter: Interpreter, progress: Progress, second: SecondArgument, cheapest_plan: Finder, horizon: int
+) -> None:
+    """Solve for longer and longer horizons, until no longer plan could be cheaper than the best one found."""
+    cheapest_move = interpreter.rules.cheapest_move
+    while not progress.settled:
+        if progress.max_moves is not None:
+            horizon = min(horizon, progress.max_moves)
+        progress.horizon = horizon
+
+        plan = cheapest_plan(horizon)
+        if plan is not None:
+            progress.offer(interpreter, plan)
+
+        # Any plan cheaper than the best has more moves than the horizon, and so costs at least this much.
+        longer = (horizon + 1) * cheapest_move
+        best = progress.best_cost
+        progress.raise_bound(longer if best is None else min(longer, best))
+
+        if best is not None and not progress.settled:
+            second.bound_cost(best, horizon)
+        if horizon == progress.max_moves and not progress.settled:
+            raise progress.out_of_moves()
+
+        # Idle steps let a horizon hold every shorter plan too, so horizons can be skipped.
+        horizon += max(2, horizon // 3)
+        if best is not None and cheapest_move > 0:
+            horizon = min(horizon, (best - 1) // cheapest_move)

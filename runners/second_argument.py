@@ -1,0 +1,72 @@
+"""What lets the horizon loop end when no horizon can: on impossible puzzles, and where moves cost little or nothing.
+
+It visits the reachable states, cheapest first. If they run out, there is no plan; if those that are cheaper than the
+best plan run out, that plan is the cheapest. It never supplies a plan.
+"""
+
+import math
+import time
+
+from fewest.analysis.exploration import Exploration
+from fewest.analysis.goals import OutOfReach
+from fewest.progress import LimitReached, Progress
+from fewest.rules.interpreter import Interpreter
+
+_HEAD_START = 20_000  # in Exploration.work
+_WORK_PER_STEP = 200_000
+_SHARE_OF_TIME = 0.25
+_SLICE = 0.02  # seconds
+
+
+class SecondArgument:
+    def __init__(self, interpreter: Interpreter, progress: Progress) -> None:
+        self._progress = progress
+        self._cheapest_move = interpreter.rules.cheapest_move
+        self._exploration = Exploration(interpreter)
+        self._next_slice = time.monotonic() + _SLICE
+
+    def begin(self) -> None:
+        """A first look, which is enough for a small impossible puzzle."""
+        while self._looking and self._exploration.work < _HEAD_START:
+            self._expand()
+
+    def tick(self) -> None:
+        """Check the limits, and spend a share of the time on finding out whether there is a plan at all.
+
+        Under a limit on moves the loop ends by itself, and its verdict must not depend on the clock.
+        """
+        self._progress.tick()
+        if self._progress.max_moves is None and self._looking and time.monotonic() >= self._next_slice:
+            began = time.monotonic()
+            while self._looking and time.monotonic() < began + _SLICE:
+                self._expand()
+            self._next_slice = began + (time.monotonic() - began) / _SHARE_OF_TIME
+
+    def bound_cost(self, best: int, horizon: int) -> None:
+        """Work towards a bound of `best`, unless the next few horizons will give it."""
+        free = self._cheapest_move == 0
+        if not free and horizon != self._progress.max_moves and best <= (2 * horizon + 8) * self._cheapest_move:
+            return
+        exploration = self._exploration
+        budget = math.inf if free else horizon * _WORK_PER_STEP
+        while exploration.lower_bound < min(best, exploration.goal_cost) and self._has_room:
+            if exploration.work > budget:
+                break
+            self._expand()
+        self._progress.raise_bound(int(exploration.lower_bound), "no state that is cheaper to reach meets the goal")
+        if free and not self._progress.settled and exploration.lower_bound < exploration.goal_cost:
+            raise LimitReached("some moves cost nothing, so a longer plan might be cheaper")
+
+    @property
+    def _has_room(self) -> bool:
+        return len(self._exploration) < self._exploration.capacity // 2
+
+    @property
+    def _looking(self) -> bool:
+        return self._exploration.goal is None and self._progress.best is None and self._has_room
+
+    def _expand(self) -> None:
+        self._progress.tick()
+        self._exploration.expand()
+        if self._exploration.lower_bound == math.inf:
+            raise OutOfReach(self._exploration.why_impossible())

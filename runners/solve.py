@@ -1,0 +1,12 @@
+"""The script form of `fewest solve`: python runners/solve.py PUZZLE [options]."""
+
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    # Python has put this folder on the path; the library is one level up.
+    sys.path[0] = str(Path(__file__).resolve().parent.parent)
+
+    from fewest.cli.main import main
+
+    raise SystemExit(main(["solve", *sys.argv[1:]]))

@@ -1,0 +1,50 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from fewest.solving import RUNNERS
+
+
+@pytest.fixture(params=list(RUNNERS))
+def runner(request):
+    return request.param
+
+
+@pytest.fixture
+def root():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture
+def fewest(tmp_path):
+    """Runs the command in a process of its own, in an empty folder."""
+
+    def run(*words, stdin="", **environment):
+        command = [sys.executable, "-m", "fewest", *map(str, words)]
+        settings = {"capture_output": True, "encoding": "utf-8", "cwd": tmp_path, "timeout": 120}
+        return subprocess.run(command, input=stdin, env=os.environ | {"PYTHONUTF8": "1"} | environment, **settings)
+
+    return run
+
+
+@pytest.fixture
+def model(tmp_path):
+    """Writes a model file, whose first line imports the language."""
+
+    def write(source, name="model.py"):
+        (tmp_path / name).write_text("from fewest import *\n" + textwrap.dedent(source).lstrip("\n"), encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"in CI nothing may be skipped: {report.longrepr}"
+    return report
