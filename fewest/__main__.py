@@ -1,5 +1,5 @@
 """`python -m fewest` is the `fewest` command."""
 
-from .cli.main import main
+from .cli.main import run
 
-raise SystemExit(main())
+run()

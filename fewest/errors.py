@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from types import FrameType
 from typing import NamedTuple
 
+# The packages whose code can stand between a user's line and a complaint about it.
+_BUILDING = frozenset({"fewest", "fewest.language"})
+
 
 class Place(NamedTuple):
     """A file, and a line in it where one is known."""
@@ -37,16 +40,10 @@ class InternalError(Exception):
     """Fewest has contradicted itself. This is a bug in Fewest, and never a verdict."""
 
 
-def is_library(frame: FrameType) -> bool:
-    """Whether this frame runs Fewest's own code. The built-in models count as users' code."""
-    module = str(frame.f_globals.get("__name__"))
-    return module.startswith("fewest.") and not module.startswith("fewest.models.")
-
-
 def user_frame() -> FrameType:
-    """The innermost running frame outside the library."""
+    """The innermost running frame outside the library. The built-in models count as users' code."""
     frame = sys._getframe(1)
-    while frame.f_back is not None and is_library(frame):
+    while frame.f_globals.get("__package__") in _BUILDING and frame.f_back is not None:
         frame = frame.f_back
     return frame
 

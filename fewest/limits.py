@@ -2,7 +2,7 @@
 
 DOMAIN_SIZE = 1_000_000
 VARIABLES = 100_000
-MOVES = 100_000
+MOVES = 50_000
 TABLE_SIZE = 1_000_000
 
 # Analyses recurse over expressions, and must stay inside Python's default recursion limit.

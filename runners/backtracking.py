@@ -75,6 +75,7 @@ class _Horizon:
         # The state and the cost so far at each time, on the branch that is being tried.
         self._states: list[Values] = [()] * (horizon + 1)
         self._costs = [0] * (horizon + 1)
+        self._solver = _StepByStep(forwardcheck=False)  # Its own would save every domain at every choice.
         self._visits: dict[Values, list[tuple[int, int]]] = {}
 
     def cheapest_plan(self) -> list[Move] | None:
@@ -89,22 +90,20 @@ class _Horizon:
         cases = len(self._step.unrolling.cases)
         if self._horizon * (cases + sum(len(one.values) + 20 for one in self._variables)) > _MOST_VALUES:
             raise LimitReached(f"the problem for {self._horizon:,} moves would be too large (try another runner)")
-        problem = Problem(_StepByStep(forwardcheck=False))
+        problem = Problem(self._solver)
 
-        def add(number: int, domain: Sequence[Value], *tests: Callable[[Assignment], bool]) -> None:
+        def add(time: int, number: int, domain: Sequence[Value], *tests: Callable[[int, Assignment], bool]) -> None:
             problem.addVariable(number, list(domain)[::-1])  # The solver tries values from the end.
             for test in tests:
-                problem.addConstraint(_Test(test), [number])
+                problem.addConstraint(_Test(partial(test, time)), [number])
 
         for time in range(self._horizon + 1):
             self._tick()
             for variable in self._variables:
-                tests = [partial(self._follows, time, variable.index)] if time else []
-                if variable is self._variables[-1]:
-                    tests += [partial(self._is_safe, time), partial(self._is_promising, time)]
-                add(time * self._stride + variable.index, variable.values if time else [variable.start], *tests)
+                tests = [self._is_safe, self._is_promising] if variable is self._variables[-1] else []
+                add(time, time * self._stride + variable.index, variable.values if time else [variable.start], *tests)
             if time < self._horizon:
-                add(self._move_at(time), [_IDLE, *range(cases)], partial(self._is_legal, time))
+                add(time, self._move_at(time), [_IDLE, *range(cases)], self._is_legal, self._lead_on)
         return problem
 
     def _move_at(self, time: int) -> int:
@@ -122,10 +121,12 @@ class _Horizon:
         self._costs[time + 1] = self._costs[time] + cost
         return legal and self._costs[time + 1] < self._below
 
-    def _follows(self, time: int, index: int, assignment: Assignment) -> bool:
-        """Move and frame constraints: a position has the value that the move before it leaves."""
-        value = self._step.next_value(assignment[self._move_at(time - 1)], index, self._states[time - 1])
-        return bool(assignment[time * self._stride + index] == value)
+    def _lead_on(self, time: int, assignment: Assignment) -> bool:
+        """Move and frame constraints, by forward checking: they leave each next position a single value."""
+        case, state = assignment[self._move_at(time)], self._states[time]
+        for index in range(len(state)):
+            self._solver.domains[(time + 1) * self._stride + index][:] = [self._step.next_value(case, index, state)]
+        return True
 
     def _is_safe(self, time: int, assignment: Assignment) -> bool:
         """Safety constraints and, at the horizon, the goal constraint."""
@@ -165,5 +166,6 @@ class _Test(Constraint):  # type: ignore[misc]
 class _StepByStep(OptimizedBacktrackingSolver):  # type: ignore[misc]
     """The library's own order, most constrained first, jumps about in time and makes the search hopeless."""
 
-    def getSortedVariables(self, domains: Mapping[int, object], constraints: object) -> list[int]:
+    def getSortedVariables(self, domains: Mapping[int, list[Value]], constraints: object) -> list[int]:
+        self.domains = domains
         return sorted(domains)

@@ -7,6 +7,6 @@ if __name__ == "__main__":
     # Python has put this folder on the path; the library is one level up.
     sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-    from fewest.cli.main import main
+    from fewest.cli.main import run
 
-    raise SystemExit(main(["solve", *sys.argv[1:]]))
+    run(["solve", *sys.argv[1:]])

@@ -357,6 +357,6 @@ def random_puzzle(seed, faults=False):
             if any(words in str(error) for words in ("set twice", "divides by zero", "a cost is", "the limit is")):
                 continue
             raise
-        if faults or (not found.faulty and len(found.reached) > 3):
+        if faults or (not found.faulty and len(found.reached) > 7):
             return found
     return None

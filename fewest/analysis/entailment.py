@@ -6,23 +6,25 @@ An answer of True is a proof. False only means that none was found within the bu
 from collections.abc import Callable, Iterator, Sequence
 
 from ..rules.extent import Extent, Kind, between
-from ..rules.nodes import FALSE, TRUE, Among, Node, Op, Select, Variable, conjuncts, extent_of, in_order
+from ..rules.nodes import FALSE, TRUE, Among, Node, Op, Read, Select, Variable, conjuncts, extent_of, in_order
 from ..rules.simplify import among, negation, simplify
 from .linear import Linear, difference, inequalities, linear
 
-_WORK_PER_CLAIM = 400_000  # in nodes visited
 _MOST_VARIABLES = 12
 _MOST_BRANCHINGS = 4
 
 
 class Prover:
-    def __init__(self, tick: Callable[[], None]) -> None:
+    """`budget` is the work allowed for each claim, in nodes visited."""
+
+    def __init__(self, budget: int, tick: Callable[[], None]) -> None:
+        self._budget = budget
         self._tick = tick
         self._work = 0
 
     def follows(self, claim: Node, facts: Sequence[Node]) -> bool:
         """The claim and the facts are simplified, and no fact is a conjunction."""
-        self._work = _WORK_PER_CLAIM
+        self._work = self._budget
         return self._by_listing(claim, facts, _MOST_VARIABLES)
 
     def _by_listing(self, claim: Node, facts: Sequence[Node], variables_left: int) -> bool:
@@ -35,7 +37,9 @@ class Prover:
         if not subjects or not variables_left:
             return False
         variable = _pivot(subjects[0])
-        for value in variable.values:
+        self._work -= len(variable.values) // 16
+        possible = _narrowed(Read(variable), _known(facts))
+        for value in filter(possible.__contains__, variable.values):
             self._work -= cost
             known = {variable: value}
             rest = [part for fact in facts for part in conjuncts(simplify(fact, known))]

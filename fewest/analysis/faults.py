@@ -18,7 +18,8 @@ from .entailment import Prover
 from .exploration import Exploration, ReachedFault
 
 _MOST_STATES = 200_000
-_MOST_WORK = 40_000_000  # in Exploration.work
+# The work allowed for proving one claim and for exploring. A quick round first, since either way may be the easy one.
+_BUDGETS = (10_000, 300_000), (400_000, 40_000_000)
 _MOST_FACTS = 200
 
 
@@ -53,27 +54,30 @@ class _Facts:
 
 def settle_faults(rules: Rules, tick: Callable[[], None]) -> None:
     """Raise `ModelError` unless no reachable state has a fault."""
-    doubt = next(_doubts(rules, tick), None)
-    if doubt is None:
-        return
     try:
-        exploration = Exploration(Interpreter(rules))
-        while not exploration.exhausted:
-            if len(exploration) > min(_MOST_STATES, exploration.capacity) or exploration.work > _MOST_WORK:
-                raise _unsettled(*doubt, len(exploration))
-            exploration.expand()
-            tick()
+        for proving, exploring in _BUDGETS:
+            doubt = next(_doubts(rules, Prover(proving, tick), tick), None)
+            if doubt is None:
+                return
+            exploration = Exploration(Interpreter(rules))
+            while exploration.work < exploring and len(exploration) < min(_MOST_STATES, exploration.capacity):
+                tick()
+                exploration.expand()
+                if exploration.exhausted:
+                    return
     except ReachedFault as reached:
         names = [move.name for move in reached.moves]
         shown = names if len(names) <= 40 else [*names[:20], f"({len(names) - 40:,} more)", *names[-20:]]
         way = f"The moves that lead to it: {', '.join(shown)}" if names else "This happens at the start"
         remedy = "Rule it out with move.needs(...), guard it with &, or widen the domain"
         raise ModelError(f"{reached.fault}. {way}. {remedy}.", reached.fault.place) from None
+    assert doubt is not None
+    raise _unsettled(*doubt, len(exploration))
 
 
-def _doubts(rules: Rules, tick: Callable[[], None]) -> Iterator[tuple[_Claim, Move | None]]:
+def _doubts(rules: Rules, prover: Prover, tick: Callable[[], None]) -> Iterator[tuple[_Claim, Move | None]]:
     """The claims that could not be proved from the rules alone."""
-    prover, safe = Prover(tick), _Facts()
+    safe = _Facts()
 
     def unproved(claims: Iterable[_Claim], local: _Facts) -> Iterator[_Claim]:
         for claim in claims:

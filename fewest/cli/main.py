@@ -1,14 +1,29 @@
 """The entry point: picks the command, and turns every way of ending into an exit status."""
 
+import gc
 import os
 import sys
+import threading
 from collections.abc import Sequence
+from typing import NoReturn
 
 from .. import __version__
 from ..errors import FewestError, InputError, did_you_mean
 from . import arguments, commands
 from .commands import Exit
 from .terminal import complain, prepare_streams, say
+
+
+def run(words: Sequence[str] | None = None) -> NoReturn:
+    """Be the whole process."""
+    # Rules and states hold no cycles, and looking for some among millions of them is slow.
+    gc.set_threshold(200_000, 50, 1000)
+    status = main(words)
+    if threading.active_count() > 1:
+        # A solver that was told to stop is still loading its model. The answer is out, so do not wait.
+        sys.stderr.flush()
+        os._exit(status)
+    raise SystemExit(status)
 
 
 def main(words: Sequence[str] | None = None) -> int:

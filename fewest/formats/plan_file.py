@@ -12,14 +12,13 @@ from .text import read_text, shown
 
 _NUMBERING = re.compile(r"(?:(?:step|move)\s*)?(?:\(?\d+\s*[.):,-]\s*|\d+\s+)|[-*•]\s+", re.IGNORECASE)
 _COMMENT = re.compile(r"#|(?:^|(?<=\s))(?://|;|%)")
+_FENCE = "```"
 
 
 def read_plan(file: str, names: MoveNames, title: str) -> list[Move]:
     """The moves in a file. Its first line may be the puzzle's `title`, or any heading that ends in a colon."""
     text, file = read_text(file), shown(file)
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if lines and lines[0][1].startswith(("{", "[")) and not any(map(names.get, _readings(lines[0][1]))):
-        return [names.find(name, Place(file)) for name in _json_plan(text, file)]
     moves: list[Move] = []
     for number, line in lines:
         readings = list(_readings(line))
@@ -27,7 +26,10 @@ def read_plan(file: str, names: MoveNames, title: str) -> list[Move]:
         heading = not moves and (line.endswith(":") or folded(line) == folded(title))
         if move is not None:
             moves.append(move)
-        elif not heading and not _COMMENT.match(line):
+        elif not moves and line.startswith(("{", "[")):
+            rest = "\n".join(text.split("\n")[number - 1 :]).rstrip().removesuffix(_FENCE)
+            return [names.find(name, Place(file)) for name in _json_plan("\n" * (number - 1) + rest, file)]
+        elif not heading and not _COMMENT.match(line) and not line.startswith(_FENCE):
             names.find(readings[-1], Place(file, number))
     return moves
 
@@ -50,7 +52,7 @@ def _json_plan(text: str, file: str) -> list[str]:
         cause = getattr(error, "msg", "it is too deep or too large")
         raise InputError(f"this is not valid JSON: {cause}. Save it again from `fewest solve --json`.", place) from None
     if isinstance(content, dict):
-        if content.get("format", FORMAT) != FORMAT:
+        if str(content.get("format", FORMAT)) != str(FORMAT):
             raise InputError(
                 f"its format is {content['format']!r}, and this version reads format {FORMAT}. Upgrade Fewest.",
                 Place(file),

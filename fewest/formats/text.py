@@ -41,7 +41,7 @@ def read_bytes(file: str) -> bytes:
 def decode(data: bytes, file: str) -> str:
     """The text, with every line ending as a newline."""
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:200]:
+    if encoding is None and data[:200].count(0) > len(data[:200]) // 5:
         encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
     try:
         text = data.decode(encoding or "utf-8")

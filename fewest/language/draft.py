@@ -8,7 +8,7 @@ from ..errors import ModelError, Place, here, misuse
 from ..rules.nodes import Node, Variable
 from ..rules.parts import Condition, Move, Rules
 from ..wording import quoted
-from .expr import check_condition, lift, owner_of, same_owner
+from .expr import Expr, check_condition, lift, same_owner
 
 
 @dataclass(eq=False)
@@ -29,7 +29,8 @@ class Draft:
 
     def own(self, operand: object) -> Node:
         """The operand's node, once it is known to read no other puzzle's variables."""
-        same_owner(self, owner_of(operand), operand)
+        if isinstance(operand, Expr):
+            same_owner(self, operand._owner, operand)
         return lift(operand)
 
     def condition(self, condition: object, otherwise: object, user: str) -> Condition:

@@ -1,6 +1,7 @@
 """`Expr`: Python's operators, checked for sense and turned into nodes."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import islice
 from numbers import Integral
 from typing import Any, NoReturn
@@ -208,7 +209,14 @@ def node_of(expr: Expr) -> Node:
 
 def lift(operand: object) -> Node:
     """The one way from a Python value to a node."""
-    return node_of(operand) if isinstance(operand, Expr) else Const(constant(operand))
+    if isinstance(operand, Expr):
+        return node_of(operand)
+    return _plain_constant(operand) if type(operand) in (int, str, bool) else Const(constant(operand))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _plain_constant(value: Value) -> Const:
+    return Const(constant(value))
 
 
 def constant(value: Any) -> Value:

@@ -15,7 +15,7 @@ from fewest.rules.extent import Value
 from fewest.rules.nodes import Const, Variable
 
 from .block import Block, Sum, at_least, intervals, one_if, total
-from .expressions import Encoder
+from .expressions import Encoder, room_to_recurse
 
 # Stands for the stride's width while the step is being encoded, since that is known only afterwards.
 NEXT = 2**40
@@ -38,6 +38,7 @@ class Encoding:
     cost: Sum  # of one step
 
 
+@room_to_recurse()
 def encode(survey: Survey, tick: Callable[[], None]) -> Encoding:
     unrolling = survey.unrolling
     time = _positions(unrolling, tick)

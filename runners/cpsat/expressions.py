@@ -4,21 +4,36 @@ An encoding never constrains the state. Where an expression would be a fault its
 because the guard that hides the fault is encoded beside it, not before it.
 """
 
+import contextlib
+import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 
+from fewest import limits
 from fewest.analysis.cases import is_listed, satisfying, tabulate
 from fewest.analysis.linear import Linear, difference, linear
+from fewest.rules.evaluation import evaluator
 from fewest.rules.extent import Extent, Kind, Value, only
 from fewest.rules.nodes import Among, Const, Node, Op, Read, Select, Variable, in_order, is_tuple
-from fewest.rules.simplify import has_value, simplify
+from fewest.rules.simplify import has_value
 
 from . import arithmetic
 from .block import NO, YES, Block, Sum, at_least, intervals, one_if, outside, total
 
 # A comparison of two variables becomes clauses if it has no more combinations than this, and arithmetic otherwise.
 _MOST_COMBINATIONS = 2500
+
+
+@contextlib.contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Encoding takes several frames for each level of an expression, more than Python allows by default."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + 8 * limits.EXPRESSION_DEPTH)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 class Encoder:
@@ -113,9 +128,9 @@ class Encoder:
             case Op("not", (part,)):
                 return ~self.truth(part)
             case Op("and", parts):
-                return block.all_of(map(self.truth, parts))
+                return block.all_of([*map(self.truth, parts)])
             case Op("or", parts):
-                return block.any_of(map(self.truth, parts))
+                return block.any_of([*map(self.truth, parts)])
             case Op("==" | "<" | "<=") if (pair := _small_pair(condition)) is not None:
                 return self._supports(condition, *pair)
             case Op("==", (left, right)) if Kind.SYMBOL in (left.extent.kind, right.extent.kind) or (
@@ -139,8 +154,11 @@ class Encoder:
             case Const(value):
                 return YES if value in allowed else NO
             case Select() | Op("if"):
-                picked = ((when, part) for when, part in self._alternatives(node) if part.extent.meets(allowed))
-                return block.any_of(block.all_of([when, self.truth(Among(part, allowed))]) for when, part in picked)
+                ways = []
+                for when, part in self._alternatives(node):
+                    if part.extent.meets(allowed):
+                        ways.append(block.all_of([when, self.truth(Among(part, allowed))]))
+                return block.any_of(ways)
             case _ if is_tuple(node):
                 return block.any_of(self.equals(node, value) for value in allowed.ordered())
             case _ if node.extent.kind is Kind.TRUTH:
@@ -182,7 +200,7 @@ class Encoder:
         raise AssertionError(node)
 
     def _sum(self, form: Linear) -> Sum:
-        return total(((weight, self.number(term)) for term, weight in form.terms.items()), int(form.constant))
+        return total([*zip(form.terms.values(), map(self.number, form.terms), strict=True)], int(form.constant))
 
     def _alternatives(self, node: Node) -> list[tuple[int, Node]]:
         """What a Select or an `if` chooses between, each with the literal that picks it."""
@@ -211,13 +229,13 @@ class Encoder:
 
     def _supports(self, condition: Node, first: Variable, second: Variable) -> int:
         """A condition on two variables: for each value of one, the values of the other that make it true and false."""
-        result = self.block.new()
+        result, holds = self.block.new(), evaluator(condition)
         for one, other in (first, second), (second, first):
             for value, literal in self.literals[one].items():
-                good = satisfying(simplify(condition, {one: value}), other)
                 others = self.literals[other].items()
+                good = {partner for partner, _ in others if holds({one.index: value, other.index: partner})}
                 for outcome, wanted in (result, True), (~result, False):
-                    supports = [support for value, support in others if (value in good) is wanted]
+                    supports = [support for partner, support in others if (partner in good) is wanted]
                     if len(supports) < len(others):
                         self.block.clause(~literal, ~outcome, *supports)
         return result

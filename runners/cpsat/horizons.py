@@ -11,8 +11,8 @@ from .block import Block, Sum, total
 from .encoding import encode
 from .solver import Model
 
-# In literals. A model of this size takes about 4 GB while it is solved.
-_MOST_SIZE = 25_000_000
+# In literals. A model of this size takes about 3 GB while it is solved.
+_MOST_SIZE = 15_000_000
 
 
 class Horizons:

@@ -34,15 +34,15 @@ def best_solution(
     """A best solution, or None if there is none. If the work is cut short, `salvage` gets those found so far."""
     attempts: dict[_Setting, Attempt] = {}
     try:
-        return _race(model, attempts, tick)
+        solution = _race(model, attempts, tick)
     except BaseException:
-        Attempt.stop_all(attempts.values())
+        Attempt.stop_all(attempts.values(), patience=0.25)
         for attempt in attempts.values():
             if attempt.solution is not None:
                 salvage(attempt.solution)
         raise
-    finally:
-        Attempt.stop_all(attempts.values())
+    Attempt.stop_all(attempts.values())
+    return solution
 
 
 def _race(model: Model, attempts: dict[_Setting, Attempt], tick: Callable[[], None]) -> Sequence[int] | None:

@@ -4,7 +4,9 @@ It uses `cp_model_helper`, the layer under `cp_model`, which loads in an eighth 
 minor versions of OR-Tools.
 """
 
+import math
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -92,7 +94,7 @@ class Attempt:
         self._response: Any = None
         self._error: BaseException | None = None
         self.ended = False
-        self._thread = threading.Thread(target=self._solve, args=(model, finished), daemon=True)
+        self._thread = threading.Thread(target=self._solve, args=(model, finished))
         self._thread.start()
 
     def _solve(self, model: Model, finished: threading.Event) -> None:
@@ -109,9 +111,10 @@ class Attempt:
         return self.ended
 
     @staticmethod
-    def stop_all(attempts: Iterable["Attempt"]) -> None:
-        running = list(attempts)
-        while running := [attempt for attempt in running if not attempt.ended]:
+    def stop_all(attempts: Iterable["Attempt"], patience: float = math.inf) -> None:
+        """CP-SAT does not stop while it loads a model. After `patience` seconds it is left to stop by itself."""
+        running, deadline = list(attempts), time.monotonic() + patience
+        while (running := [attempt for attempt in running if not attempt.ended]) and time.monotonic() < deadline:
             for attempt in running:
                 attempt._solver.stop_search()
             running[0].wait(0.005)

@@ -1,12 +1,12 @@
 import pytest
+from fewest.runners.cpsat.horizons import Horizons
+from fewest.runners.cpsat.portfolio import best_solution
 from random_puzzles import for_seeds, random_puzzle
 
 from fewest import Impossible, ModelError, Shortest, Solved, Undecided, check, solve, trace
 from fewest.analysis.goals import OutOfReach
 from fewest.analysis.survey import survey
 from fewest.language.puzzle import draft_of
-from fewest.runners.cpsat.horizons import Horizons
-from fewest.runners.cpsat.portfolio import best_solution
 
 
 def nothing(*arguments):

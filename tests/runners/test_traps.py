@@ -1,0 +1,146 @@
+"""Traps that users of other solvers have hit, and the limits, on every runner."""
+
+import pytest
+from small_puzzles import hanoi, jugs, line
+
+from fewest import Impossible, InputError, InternalError, Puzzle, Shortest, Undecided, all_of, count, load, solve
+from fewest.language.puzzle import draft_of
+from fewest.progress import Progress
+from fewest.rules.interpreter import Interpreter
+
+
+def test_a_start_that_meets_the_goal_needs_no_moves(runner):
+    result = solve(line(3, {"up": (1, 1)}, goal=0), runner)
+    assert isinstance(result, Shortest)
+    assert (result.plan, result.cost, len(result.states)) == ((), 0, 1)
+
+
+def test_an_impossible_puzzle_ends_without_a_limit(runner):
+    result = solve(jugs(2, 4, want=3), runner)
+    assert isinstance(result, Impossible)
+    assert "6 states" in result.reason
+
+
+def test_an_impossible_puzzle_ends_when_its_states_outlast_the_first_look(runner):
+    assert isinstance(solve(jugs(602, 1000, want=1), runner), Impossible)
+
+
+def test_a_limit_on_moves_is_not_impossible(runner):
+    result = solve(jugs(3, 5, want=4), runner, max_moves=5)
+    assert isinstance(result, Undecided)
+    assert (result.lower_bound, result.plan) == (6, None)
+    assert solve(jugs(3, 5, want=4), runner, max_moves=6).cost == 6
+
+
+@pytest.mark.parametrize("size", [5, 5000])
+def test_modulo_is_pythons(runner, size):
+    puzzle = Puzzle("Clock")
+    x = puzzle.var("x", range(size), start=0)
+    with puzzle.move("back") as move:
+        move.next[x] = (x - 1) % size
+    puzzle.goal(x == size - 1)
+    assert solve(puzzle, runner).cost == 1
+
+
+def test_safety_rules_made_in_a_loop_all_count(runner):
+    puzzle = Puzzle("Steps")
+    x = puzzle.var("x", range(4), start=0)
+    for step in 1, 2:
+        puzzle.always(x != step)
+        with puzzle.move("add", step) as move:
+            move.next[x] = x + step
+    puzzle.goal(x == 3)
+    assert isinstance(solve(puzzle, runner), Impossible)
+
+
+def test_the_negation_of_an_empty_conjunction_is_false(runner):
+    puzzle = Puzzle("Nothing")
+    puzzle.goal(~all_of([]))
+    assert isinstance(solve(puzzle, runner), Impossible)
+
+
+@pytest.mark.parametrize("switches", [0, 40])
+def test_a_part_of_the_goal_that_no_move_sets_is_named(runner, switches):
+    puzzle = Puzzle("Lamp")
+    lamp = puzzle.var("lamp", ["off", "dim", "bright"], start="off")
+    for switch in puzzle.array("on", bool, start=[False] * switches).values():
+        with puzzle.move("flip", switch) as move:
+            move.next[switch] = ~switch
+    with puzzle.move("press") as move:
+        move.next[lamp] = "dim"
+    puzzle.goal((lamp != "off") & (lamp == "bright"))
+    assert "lamp == 'bright'" in solve(puzzle, runner).reason
+
+
+def test_five_switches_take_five_moves(runner):
+    puzzle = Puzzle("Switches")
+    on = puzzle.array("on", bool, start=[False] * 5)
+    for switch in on.values():
+        with puzzle.move("turn", switch) as move:
+            move.next[switch] = True
+    puzzle.goal(count(on.values()) == 5)
+    assert solve(puzzle, runner).cost == 5
+
+
+def test_a_time_limit_gives_a_lower_bound(runner):
+    seen = []
+    result = solve(hanoi(20), runner, time_limit=1, watch=seen.append)
+    assert isinstance(result, Undecided)
+    assert 1 <= result.lower_bound < 2**20
+    assert "time limit" in result.reason
+    assert all(status.lower_bound <= result.lower_bound for status in seen)
+
+
+@pytest.mark.parametrize("step_cost", [0, 1])
+def test_the_cheapest_plan_may_be_longer_than_the_shortest(runner, step_cost):
+    result = solve(line(13, {"leap": (12, 1000), "step": (1, step_cost), "back": (-1, step_cost)}), runner)
+    assert isinstance(result, Shortest)
+    assert result.cost == 12 * step_cost
+
+
+def test_a_plan_within_the_limit_is_not_shortest_if_a_longer_one_is_cheaper(runner):
+    result = solve(line(5, {"leap": (4, 9), "step": (1, 1)}), runner, max_moves=2)
+    assert isinstance(result, Undecided)
+    assert ([str(move) for move in result.plan], result.cost) == (["leap"], 9)
+    assert result.lower_bound <= 4
+
+
+@pytest.mark.parametrize("horizon_runner", ["cpsat", "constraint"])
+def test_free_moves_without_a_second_argument_leave_it_undecided(horizon_runner, monkeypatch):
+    monkeypatch.setattr("fewest.analysis.exploration._MOST_BYTES", 100_000)
+    puzzle = Puzzle("Free")
+    x = puzzle.var("x", range(1000), start=0)
+    with puzzle.move("drift", cost=0) as move:
+        move.next[x] = (x + 2) % 1000
+    with puzzle.move("pay") as move:
+        move.next[x] = 1
+    puzzle.goal(x == 1)
+    result = solve(puzzle, horizon_runner)
+    assert isinstance(result, Undecided)
+    assert (result.cost, result.lower_bound) == (1, 0)
+
+
+def test_the_largest_costs_are_exact(runner):
+    result = solve(line(3, {"leap": (2, 10**15), "step": (1, 5 * 10**14 - 1)}), runner)
+    assert result.cost == 10**15 - 2
+
+
+def test_a_runner_gives_the_same_plan_every_time(runner):
+    assert len({solve(load("frogs", frogs=4, toads=4), runner).plan for _ in range(3)}) == 1
+
+
+@pytest.mark.parametrize("arguments", [{"runner": "sat"}, {"max_moves": -1}, {"max_moves": 1.5}, {"time_limit": -1}])
+def test_bad_arguments_are_refused(arguments):
+    with pytest.raises(InputError):
+        solve(load("river"), **arguments)
+
+
+def test_a_wrong_plan_or_bound_is_an_internal_error():
+    interpreter = Interpreter(draft_of(line(3, {"up": (1, 1)})).freeze())
+    (up,) = interpreter.rules.moves
+    progress = Progress(None, None)
+    with pytest.raises(InternalError):
+        progress.offer(interpreter, [up])
+    progress.raise_bound(3)
+    with pytest.raises(InternalError):
+        progress.offer(interpreter, [up, up])
