@@ -12,17 +12,27 @@ from .second_argument import SecondArgument
 Finder = Callable[[int], list[Move] | None]
 
 
+class Stalled(Exception):
+    """A finder may raise this once, to ask the second argument for the least cost before it tries any harder."""
+
+
 def raise_horizon(
     interpreter: Interpreter, progress: Progress, second: SecondArgument, cheapest_plan: Finder, horizon: int
 ) -> None:
     """Solve for longer and longer horizons, until no longer plan could be cheaper than the best one found."""
     cheapest_move = interpreter.rules.cheapest_move
     while not progress.settled:
+        if second.optimum is not None:
+            horizon = max(horizon, second.optimum.horizon)
         if progress.max_moves is not None:
             horizon = min(horizon, progress.max_moves)
         progress.horizon = horizon
 
-        plan = cheapest_plan(horizon)
+        try:
+            plan = cheapest_plan(horizon)
+        except Stalled:
+            second.seek_optimum()
+            continue
         if plan is not None:
             progress.offer(interpreter, plan)
 

@@ -6,6 +6,7 @@ best plan run out, that plan is the cheapest. It never supplies a plan.
 
 import math
 import time
+from typing import NamedTuple
 
 from fewest.analysis.exploration import Exploration
 from fewest.analysis.goals import OutOfReach
@@ -14,12 +15,21 @@ from fewest.rules.interpreter import Interpreter
 
 _HEAD_START = 20_000  # in Exploration.work
 _WORK_PER_STEP = 200_000
+_WORK_WHEN_STALLED = 20_000_000
 _SHARE_OF_TIME = 0.25
 _SLICE = 0.02  # seconds
 
 
+class Optimum(NamedTuple):
+    """The least cost, and a horizon that holds a plan of that cost."""
+
+    cost: int
+    horizon: int
+
+
 class SecondArgument:
     def __init__(self, interpreter: Interpreter, progress: Progress) -> None:
+        self.optimum: Optimum | None = None  # It never depends on the clock.
         self._progress = progress
         self._cheapest_move = interpreter.rules.cheapest_move
         self._exploration = Exploration(interpreter)
@@ -47,15 +57,21 @@ class SecondArgument:
         free = self._cheapest_move == 0
         if not free and horizon != self._progress.max_moves and best <= (2 * horizon + 8) * self._cheapest_move:
             return
+        self.seek_optimum(math.inf if free else horizon * _WORK_PER_STEP, best)
+        if free and not self._progress.settled and self.optimum is None:
+            raise LimitReached("some moves cost nothing, so a longer plan might be cheaper")
+
+    def seek_optimum(self, budget: float = _WORK_WHEN_STALLED, best: float = math.inf) -> None:
+        """Go on until the least cost is known, the bound reaches `best`, or the budget of work is spent."""
         exploration = self._exploration
-        budget = math.inf if free else horizon * _WORK_PER_STEP
         while exploration.lower_bound < min(best, exploration.goal_cost) and self._has_room:
             if exploration.work > budget:
                 break
             self._expand()
         self._progress.raise_bound(int(exploration.lower_bound), "no state that is cheaper to reach meets the goal")
-        if free and not self._progress.settled and exploration.lower_bound < exploration.goal_cost:
-            raise LimitReached("some moves cost nothing, so a longer plan might be cheaper")
+        goal = exploration.goal
+        if goal is not None and exploration.lower_bound == exploration.goal_cost and exploration.work <= budget:
+            self.optimum = Optimum(int(exploration.goal_cost), len(exploration.moves_to(goal)))
 
     @property
     def _has_room(self) -> bool:

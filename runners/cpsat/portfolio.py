@@ -8,6 +8,8 @@ from typing import NamedTuple
 from .solver import Attempt, Model
 
 _POLL = 0.01  # seconds
+_PATIENCE = 0.25  # seconds
+_QUICK_WORK = 0.3
 
 
 class _Setting(NamedTuple):
@@ -36,13 +38,24 @@ def best_solution(
     try:
         solution = _race(model, attempts, tick)
     except BaseException:
-        Attempt.stop_all(attempts.values(), patience=0.25)
+        Attempt.stop_all(attempts.values(), patience=_PATIENCE)
         for attempt in attempts.values():
             if attempt.solution is not None:
                 salvage(attempt.solution)
         raise
     Attempt.stop_all(attempts.values())
     return solution
+
+
+def quick_solution(model: Model, tick: Callable[[], None]) -> tuple[bool, Sequence[int] | None]:
+    """Whether a fixed, small amount of work decides the model, and the best solution that it finds."""
+    attempt = Attempt(model, f"{_FIRST.parameters} max_deterministic_time: {_QUICK_WORK}", threading.Event())
+    try:
+        while not attempt.wait(_POLL):
+            tick()
+    finally:
+        Attempt.stop_all([attempt], patience=_PATIENCE)
+    return attempt.decided, attempt.solution
 
 
 def _race(model: Model, attempts: dict[_Setting, Attempt], tick: Callable[[], None]) -> Sequence[int] | None:

@@ -16,13 +16,18 @@ def nothing(*arguments):
 @for_seeds(200)
 def test_every_runner_agrees_with_the_brute_force(runner, seed):
     case = random_puzzle(seed)
-    result = solve(case.puzzle, runner)
+    result = solve(case.puzzle, runner, time_limit=60)
     if case.optimum is None:
         assert isinstance(result, Impossible)
     else:
         assert isinstance(result, Shortest)
         assert result.cost == case.optimum == case.cost_of(map(str, result.plan))
         assert isinstance(check(case.puzzle, result.plan), Solved)
+
+
+def test_cpsat_ends_where_a_least_sum_of_costs_is_hard_to_prove_within_one_horizon():
+    case = random_puzzle(848)
+    assert (case.costs, solve(case.puzzle, "cpsat", time_limit=60).lower_bound) == ("mixed", case.optimum)
 
 
 @for_seeds(120)
