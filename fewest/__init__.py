@@ -5,8 +5,13 @@ The names in `__all__` are the public API. Every submodule is internal.
 
 import os
 
+from .board import DIRECTIONS, Board, Cell
 from .checking import Illegal, Solved, Unfinished, check
 from .errors import FewestError, InputError, InternalError, ModelError
+from .formats.blocks import read_blocks
+from .formats.boards import read_board, read_tiles
+from .formats.rush_hour import read_rush_hour
+from .formats.sokoban import SokobanLevel, read_sokoban
 from .language.arrays import Array
 from .language.expr import Expr
 from .language.functions import all_of, any_of, count, greatest, if_else, implies, least
@@ -15,17 +20,21 @@ from .language.puzzle import Puzzle
 from .language.state import State
 from .language.table import Table
 from .loading import load
-from .options import require_between
+from .options import require_between, require_length
 from .progress import Status
 from .results import Impossible, Interrupted, Result, Shortest, Undecided
 from .rules.parts import Move
+from .scaffold import new_model
 from .solving import solve
 from .tracing import TraceEvent, trace
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "DIRECTIONS",
     "Array",
+    "Board",
+    "Cell",
     "Expr",
     "FewestError",
     "Illegal",
@@ -39,6 +48,7 @@ __all__ = [
     "Puzzle",
     "Result",
     "Shortest",
+    "SokobanLevel",
     "Solved",
     "State",
     "Status",
@@ -55,7 +65,14 @@ __all__ = [
     "implies",
     "least",
     "load",
+    "new_model",
+    "read_blocks",
+    "read_board",
+    "read_rush_hour",
+    "read_sokoban",
+    "read_tiles",
     "require_between",
+    "require_length",
     "solve",
     "trace",
 ]

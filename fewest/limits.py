@@ -12,4 +12,5 @@ EXPRESSION_SIZE = 1_000_000
 # Leaves room for sums of many such numbers inside CP-SAT's 64-bit integers.
 NUMBER = 10**15
 
+BOARD_SIDE = 100
 FILE_BYTES = 64 * 2**20

@@ -4,8 +4,9 @@ import contextlib
 import os
 import sys
 import types
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ class Model:
     options: list[Option]
     place: Place
     offered: Puzzle | Callable[..., object]
+    extensions: Sequence[str] = ()
 
     def build(self, **options: Any) -> Puzzle:
         known = [option.name for option in self.options]
@@ -60,10 +62,27 @@ def find_model(name: str) -> Model:
     built_in = name.lower().replace("_", "-")
     if built_in in built_in_names():
         return _model(built_in, import_module(f"{_BUILT_IN}.{built_in.replace('-', '_')}"))
+    if Path(name).suffix.lower() not in ("", ".py", ".pyw"):
+        return _reader_of(name)
     if os.path.exists(name) or "." in name or os.sep in name:
         return _model(name, _run_file(name))
     hint = did_you_mean(name, built_in_names() + [path.name for path in Path().glob("*.py")])
     raise InputError(f"there is no puzzle {name!r}.{hint} Give a name from `fewest list`, or the path of a model file.")
+
+
+def _reader_of(file: str) -> Model:
+    """The built-in model that reads files with this extension, set to read this one."""
+    for model in map(find_model, built_in_names()):
+        if Path(file).suffix.lower() in model.extensions and callable(model.offered):
+            options = [option for option in model.options if option.name != "file"]
+            return replace(model, name=file, options=options, offered=partial(model.offered, file=Path(file)))
+    if not os.path.exists(file):
+        read_bytes(file)
+    raise InputError(
+        "a model file ends in .py, and no built-in puzzle reads this kind of file by itself. "
+        f"For a file of levels, name the puzzle: fewest solve PUZZLE --file {file}",
+        Place(file),
+    )
 
 
 def _run_file(file: str) -> types.ModuleType:
@@ -87,7 +106,7 @@ def _model(name: str, module: types.ModuleType) -> Model:
         )
     if isinstance(offered, types.FunctionType):
         place = Place(offered.__code__.co_filename, offered.__code__.co_firstlineno)
-    return Model(name, story, options_of(offered, place), place, offered)
+    return Model(name, story, options_of(offered, place), place, offered, getattr(module, "EXTENSIONS", ()))
 
 
 @contextlib.contextmanager

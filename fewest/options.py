@@ -4,14 +4,14 @@ import inspect
 import re
 import types
 import typing
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from .errors import InputError, ModelError, Place, here
-from .wording import plain, quoted
+from .errors import InputError, ModelError, Place
+from .wording import plain, plural, quoted
 
 # The flags that commands have, or are to have. A model that used one would stop working when it arrived.
 RESERVED = frozenset(
@@ -42,11 +42,21 @@ def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def require_between(low: int, high: int, /, **options: int) -> None:
-    """For a model to state the range of its options: `require_between(0, 100, frogs=frogs)`."""
-    for name, value in options.items():
-        if not low <= value <= high:
-            raise InputError(f"{flag_of(name)} is {quoted(value)}. Give a number from {low:,} to {high:,}.", here())
+def require_between(low: int, high: int, /, **options: int | Iterable[int]) -> None:
+    """For a model to state the range of its options: `require_between(0, 100, frogs=frogs, sizes=sizes)`."""
+    for name, given in options.items():
+        for value in given if isinstance(given, Iterable) else [given]:
+            if not low <= value <= high:
+                verb = "has" if isinstance(given, Iterable) else "is"
+                raise InputError(f"{flag_of(name)} {verb} {quoted(value)}. Give a number from {low:,} to {high:,}.")
+
+
+def require_length(low: int, high: int, /, **options: Sized) -> None:
+    """For a model to state how many items its options may have."""
+    for name, given in options.items():
+        if not low <= len(given) <= high:
+            wanted = f"{low:,}" if low == high else f"from {low:,} to {high:,}"
+            raise InputError(f"{flag_of(name)} has {plural(len(given), 'item')}. Give {wanted}.")
 
 
 def options_of(function: Callable[..., object], place: Place) -> list[Option]:

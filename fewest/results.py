@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn, TypeAlias
 
 from .errors import misuse
-from .language.state import State
+from .language.state import State, draft_behind
 from .rules.parts import Move
 
 
@@ -39,6 +39,11 @@ class Shortest(_Verdict):
     cost: int
 
     @property
+    def notation(self) -> str | None:
+        """The plan in the puzzle's short notation, if it has one."""
+        return _written(self.plan, self.states)
+
+    @property
     def lower_bound(self) -> int:
         return self.cost
 
@@ -56,6 +61,15 @@ class Undecided(_Verdict):
     plan: tuple[Move, ...] | None = None
     states: tuple[State, ...] | None = field(default=None, repr=False)
     cost: int | None = None
+
+    @property
+    def notation(self) -> str | None:
+        return None if self.plan is None or self.states is None else _written(self.plan, self.states)
+
+
+def _written(plan: tuple[Move, ...], states: tuple[State, ...]) -> str | None:
+    notation = draft_behind(states[0]).notation
+    return None if notation is None else "".join(notation.letters[move.name] for move in plan)
 
 
 Result: TypeAlias = Shortest | Impossible | Undecided

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum
 from itertools import islice
+from typing import TypeGuard
 
 
 def plural(number: int, noun: str) -> str:
@@ -22,6 +23,11 @@ def quoted(value: object) -> str:
 def plain(value: object) -> str:
     """A value as a reader would write it."""
     return str(value.name) if isinstance(value, Enum) else str(value)
+
+
+def is_plain_tuple(value: object) -> TypeGuard[tuple[object, ...]]:
+    """A tuple with no name of its own to be written by, as a Cell has."""
+    return isinstance(value, tuple) and type(value).__str__ is object.__str__
 
 
 def some(texts: Iterable[str], most: int = 8) -> str:

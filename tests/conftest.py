@@ -20,6 +20,13 @@ def root():
 
 
 @pytest.fixture
+def data():
+    if not os.environ.get("FEWEST_DATA"):
+        pytest.skip("set FEWEST_DATA to the folder of public level files")
+    return Path(os.environ["FEWEST_DATA"]).resolve()
+
+
+@pytest.fixture
 def fewest(tmp_path):
     """Runs the command in a process of its own, in an empty folder."""
 

@@ -1,7 +1,8 @@
 """Runs the examples in the README and the docs.
 
-A block marked `file=NAME` is saved, any other Python block is run, and each `$ fewest` line of a console block must
-print what stands below it. With FEWEST_REWRITE_DOCS=1, what it prints is written into the page instead.
+A block marked `file=NAME` is saved, any other Python block is run, a picture must be that puzzle's start, and each
+`$ fewest` line of a console block must print what stands below it.
+With FEWEST_REWRITE_DOCS=1, what it prints is written into the page instead.
 """
 
 import os
@@ -13,11 +14,11 @@ from pathlib import Path
 
 import pytest
 
-from fewest import limits
+from fewest import check, limits, load
 from fewest.options import RESERVED
 
 ROOT = Path(__file__).parent.parent
-BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(\w+)(?: (?:file|of)=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if "```" in page.read_text("utf-8")]
 
 
@@ -25,6 +26,8 @@ PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] 
 def test_the_examples_do_what_the_page_says(page, fewest, tmp_path):
     def rerun(block):
         language, file, body = block.groups()
+        if language == "picture":
+            return f"```picture of={file}\n{check(load(file), []).states[0]}\n```"
         if file:
             (tmp_path / file).write_text(body, encoding="utf-8")
         elif language == "python":

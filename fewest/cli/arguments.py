@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "replay a plan, and say how far it is from the shortest",
     "trace": "show depth-first backtracking, move by move",
     "list": "list the built-in puzzles",
+    "new": "write a model file to start from",
 }
 _OPTION_PREFIX = "option "  # keeps a model's parameters apart from the command's own arguments
 
@@ -78,7 +79,10 @@ def _parser(command: str, model: Model | None, first_reading: bool = False) -> _
     description = f"{COMMANDS[command].capitalize()}.{story}".replace("%(prog)", "% (prog)")
     name = f" {model.name}".replace("%", "%%") if model else ""
     parser = _Parser(f"fewest {command}{name}", description, add_help=not first_reading)
-    if command == "list":
+    if command == "new":
+        parser.add_argument("name", metavar="NAME", help="the file to write; .py is added")
+        parser.add_argument("--from", dest="copy_of", metavar="PUZZLE", help="copy this built-in model")
+    if command in ("list", "new"):
         return parser
     if not first_reading:
         about = argparse.SUPPRESS if model else "a name from `fewest list`, or the path of a model file"

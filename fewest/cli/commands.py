@@ -2,12 +2,13 @@
 
 import contextlib
 import json
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from enum import IntEnum
 
-from ..checking import Illegal, MoveNames, Solved, check
+from ..checking import Illegal, Solved, check
 from ..formats import report
 from ..formats.plan_file import read_plan
 from ..formats.result_json import result_json
@@ -15,7 +16,8 @@ from ..language.puzzle import Puzzle, draft_of
 from ..loading import built_in_names, find_model
 from ..progress import OUT_OF_TIME
 from ..results import Impossible, Interrupted, Result, Shortest, Undecided
-from ..solving import checked_rules, solve, states_along
+from ..scaffold import new_model
+from ..solving import solve, states_along
 from ..tracing import trace
 from ..wording import plural
 from . import arguments
@@ -41,6 +43,11 @@ def run(command: str, words: Sequence[str]) -> Exit:
     if command == "list":
         arguments.parse(command, words, None)
         return _list()
+    if command == "new":
+        given, _ = arguments.parse(command, words, None)
+        path = new_model(given.name, given.copy_of)
+        say(f"Wrote {path}. Solve it with: fewest solve {shlex.quote(str(path))}")
+        return Exit.YES
     name, early = arguments.find_puzzle(command, words)
     # For `check`, a limit costs only the comparison with the optimum.
     deadline = Deadline(None if command == "check" else early.time_limit)
@@ -103,8 +110,7 @@ def _show(result: Result, as_json: bool) -> None:
 
 
 def _check(puzzle: Puzzle, given: Namespace, deadline: Deadline) -> Exit:
-    names = MoveNames(checked_rules(draft_of(puzzle), lambda: None))
-    replay = check(puzzle, read_plan(given.plan, names, puzzle.name))
+    replay = check(puzzle, read_plan(given.plan, puzzle))
     size = report.size_of(len(replay.plan), replay.cost)
     if not isinstance(replay, Solved):
         if isinstance(replay, Illegal):

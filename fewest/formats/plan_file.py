@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from ..checking import MoveNames
 from ..errors import InputError, Place
+from ..language.draft import Notation
+from ..language.puzzle import Puzzle, draft_of
 from ..rules.parts import Move, folded
 from .result_json import FORMAT
 from .text import read_text, shown
@@ -15,23 +17,34 @@ _COMMENT = re.compile(r"#|(?:^|(?<=\s))(?://|;|%)")
 _FENCE = "```"
 
 
-def read_plan(file: str, names: MoveNames, title: str) -> list[Move]:
-    """The moves in a file. Its first line may be the puzzle's `title`, or any heading that ends in a colon."""
+def read_plan(file: str, puzzle: Puzzle) -> list[Move]:
+    """The moves in a file. Its first line may be the puzzle's name, or any heading that ends in a colon."""
+    draft = draft_of(puzzle)
+    names = MoveNames(draft.freeze())
+    by_letter = {letter: name for name, letter in draft.notation.letters.items()} if draft.notation else {}
     text, file = read_text(file), shown(file)
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     moves: list[Move] = []
     for number, line in lines:
         readings = list(_readings(line))
         move = next(filter(None, map(names.get, readings)), None)
-        heading = not moves and (line.endswith(":") or folded(line) == folded(title))
+        heading = not moves and (line.endswith(":") or folded(line) == folded(puzzle.name))
         if move is not None:
             moves.append(move)
+        elif draft.notation and (letters := _letters(readings[-1], draft.notation)):
+            moves.extend(names.find(by_letter[letter]) for letter in letters)
         elif not moves and line.startswith(("{", "[")):
             rest = "\n".join(text.split("\n")[number - 1 :]).rstrip().removesuffix(_FENCE)
             return [names.find(name, Place(file)) for name in _json_plan("\n" * (number - 1) + rest, file)]
         elif not heading and not _COMMENT.match(line) and not line.startswith(_FENCE):
             names.find(readings[-1], Place(file, number))
     return moves
+
+
+def _letters(line: str, notation: Notation) -> str:
+    """The line's letters, if all of it is in the notation, with or without the notation's name before it."""
+    letters = "".join(line.removeprefix(f"{notation.name}:").split())
+    return letters if set(letters) <= set(notation.letters.values()) else ""
 
 
 def _readings(line: str) -> Iterator[str]:

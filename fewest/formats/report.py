@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from ..errors import InternalError
-from ..language.state import State, is_drawn
+from ..language.state import State, draft_behind
 from ..results import Impossible, Result, Shortest
 from ..rules.parts import Move
 from ..tracing import TraceEvent
@@ -21,7 +21,9 @@ def report(result: Result) -> str:
 def plan_text(result: Result) -> str:
     if isinstance(result, Impossible) or result.plan is None or result.states is None:
         return ""
-    return filmstrip(result.plan, result.states)
+    notation = draft_behind(result.states[0]).notation
+    written = f"\n\n{notation.name}: {result.notation}" if notation and result.plan else ""
+    return filmstrip(result.plan, result.states) + written
 
 
 def verdict_text(result: Result) -> str:
@@ -86,7 +88,7 @@ def filmstrip(plan: Sequence[Move], states: Sequence[State]) -> str:
     """Pictures of one line stand beside their moves, and taller ones below. Without a drawing, a table."""
     digits = len(str(len(plan)))
     labels = [" " * (digits + 2) + "start", *_numbered(plan)]
-    if not is_drawn(states[0]):
+    if draft_behind(states[0]).drawing is None:
         rows = [[label, *map(plain, state.values())] for label, state in zip(labels, states, strict=True)]
         return columns([["", *states[0]], *rows])
     pictures = [str(state).strip("\n") for state in states]

@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Any
 
 from ..results import Impossible, Result
-from ..wording import plain
+from ..wording import is_plain_tuple, plain
 
 FORMAT = 1
 
@@ -12,7 +12,7 @@ FORMAT = 1
 def result_json(result: Result) -> dict[str, Any]:
     found = None if isinstance(result, Impossible) else result
     plan, states = (None, None) if found is None else (found.plan, found.states)
-    return {
+    content = {
         "format": FORMAT,
         "puzzle": result.puzzle,
         "verdict": type(result).__name__.lower(),
@@ -25,10 +25,13 @@ def result_json(result: Result) -> dict[str, Any]:
         "runner": result.runner,
         "seconds": round(result.seconds, 3),
     }
+    if found is not None and found.notation is not None:
+        content["notation"] = found.notation
+    return content
 
 
 def _value(value: object) -> Any:
-    if isinstance(value, tuple):
+    if is_plain_tuple(value):
         return [_value(part) for part in value]
     if isinstance(value, frozenset):
         return [_value(part) for part in sorted(value, key=repr)]

@@ -2,13 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import ModelError, Place, here, misuse
 from ..rules.nodes import Node, Variable
 from ..rules.parts import Condition, Move, Rules
 from ..wording import quoted
 from .expr import Expr, check_condition, lift, same_owner
+
+
+class Notation(NamedTuple):
+    name: str
+    letters: dict[str, str]  # by the move's name
+    place: Place
 
 
 @dataclass(eq=False)
@@ -20,6 +26,7 @@ class Draft:
     safety: list[Condition] = field(default_factory=list)
     goal: list[Condition] = field(default_factory=list)
     drawing: Callable[[Any], str] | None = None
+    notation: Notation | None = None
     by_name: dict[str, Variable] = field(default_factory=dict)
     variable_names: dict[str, Place] = field(default_factory=dict)
     move_names: dict[str, Place] = field(default_factory=dict)
@@ -49,4 +56,7 @@ class Draft:
             raise ModelError(f"the move `{name}` was never finished. Write `with puzzle.move(...) as move:`.", place)
         if not self.goal:
             raise ModelError(f"the puzzle `{self.name}` has no goal. Add puzzle.goal(condition).", self.place)
+        if self.notation and (odd := self.notation.letters.keys() ^ {move.name for move in self.moves}):
+            message = f"the notation and the moves differ on `{min(odd)}`. Give a letter to each move, and no more."
+            raise ModelError(message, self.notation.place)
         return Rules(self.name, tuple(self.variables), tuple(self.moves), tuple(self.safety), tuple(self.goal))

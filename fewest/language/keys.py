@@ -14,8 +14,7 @@ def key_of(family: Family, key: object) -> tuple[Node, object]:
     if is_tuple(node):
         fits = any(isinstance(known, tuple) and len(known) == len(node.parts) for known in family.members)
     else:
-        related = isinstance(node, Const) or node.extent.kind is not Kind.SYMBOL or node.extent.meets(family.keys)
-        fits = related and node.extent.is_like(family.keys)
+        fits = node.extent.is_like(family.keys)
     if not fits:
         raise misuse(f"`{spell(node)}` is not like the keys of `{family.name}` ({family.keys}). Use such a key.")
     return node, owner
@@ -25,6 +24,8 @@ def select(family: Family, key: object, owner: object) -> Expr:
     node, key_owner = key_of(family, key)
     owner = same_owner(owner, key_owner, key)
     if not isinstance(node, Const):
+        if node.extent.kind is Kind.SYMBOL and not is_tuple(node) and not node.extent.meets(family.keys):
+            raise misuse(f"`{spell(node)}` is not like the keys of `{family.name}` ({family.keys}). Use such a key.")
         return build(Select(family, node, here()), owner)
     if node.value not in family.members:
         raise misuse(f"`{family.name}` has no key {quoted(node.value)}. Use one of its keys ({family.keys}).")

@@ -8,10 +8,10 @@ from ..errors import ModelError, here, misuse
 from ..rules.evaluation import Fault, evaluator
 from ..rules.extent import Extent, Value, listing, only
 from ..rules.nodes import Family, Node, Read, Variable
-from ..wording import plain, quoted
+from ..wording import is_plain_tuple, plain, quoted
 from .arrays import Array
 from .domains import check_name, domain_of, keyed
-from .draft import Draft
+from .draft import Draft, Notation
 from .expr import Expr, constant, never_takes
 from .move import MoveBuilder
 from .state import State
@@ -78,6 +78,14 @@ class Puzzle:
         self._draft.drawing = drawing
         return drawing
 
+    def notation(self, name: str, letters: Mapping[str, str]) -> None:
+        """A short way to write plans, with one letter for each move's name. `check` reads it too."""
+        marks = list(letters.values())
+        if len(set(marks)) < len(marks) or not all(isinstance(mark, str) and len(mark.strip()) == 1 for mark in marks):
+            raise misuse("a notation gives each move a single letter of its own. Mend the letters.")
+        self._draft.notation = Notation(check_name(name, "a notation"), dict(letters), here())
+        self._draft.checked = None
+
     def _declare(self, name: str, values: Sequence[Value], extent: Extent, start: object) -> Read:
         draft = self._draft
         if len(draft.variables) >= limits.VARIABLES:
@@ -99,7 +107,7 @@ class Puzzle:
 
     def _subscript(self, name: str, key: Value) -> str:
         """A key as it stands in a variable's name; quoted only where keys such as 1 and "1" would look the same."""
-        text = ", ".join(map(plain, key)) if isinstance(key, tuple) else plain(key)
+        text = ", ".join(map(plain, key)) if is_plain_tuple(key) else plain(key)
         return quoted(key) if f"{name}[{text}]" in self._draft.variable_names else text
 
 

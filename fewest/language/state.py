@@ -73,6 +73,5 @@ class State(Mapping[str, Any]):
         return value
 
 
-def is_drawn(state: State) -> bool:
-    """Whether the state's puzzle has a drawing of its own."""
-    return state._draft.drawing is not None
+def draft_behind(state: State) -> Draft:
+    return state._draft

@@ -3,9 +3,7 @@ import json
 import pytest
 
 from fewest import InputError, Puzzle
-from fewest.checking import MoveNames
 from fewest.formats.plan_file import read_plan
-from fewest.language.puzzle import draft_of
 
 
 @pytest.fixture
@@ -18,9 +16,7 @@ def read(tmp_path):
 
     def read(content):
         (tmp_path / "plan").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [
-            move.name for move in read_plan(str(tmp_path / "plan"), MoveNames(draft_of(puzzle).freeze()), puzzle.name)
-        ]
+        return [move.name for move in read_plan(str(tmp_path / "plan"), puzzle)]
 
     return read
 

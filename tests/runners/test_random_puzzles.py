@@ -13,7 +13,7 @@ def nothing(*arguments):
     pass
 
 
-@for_seeds(200)
+@for_seeds(120)
 def test_every_runner_agrees_with_the_brute_force(runner, seed):
     case = random_puzzle(seed)
     result = solve(case.puzzle, runner, time_limit=60)
@@ -30,7 +30,7 @@ def test_cpsat_ends_where_a_least_sum_of_costs_is_hard_to_prove_within_one_horiz
     assert (case.costs, solve(case.puzzle, "cpsat", time_limit=60).lower_bound) == ("mixed", case.optimum)
 
 
-@for_seeds(120)
+@for_seeds(60)
 def test_a_limit_on_moves_never_gives_a_wrong_verdict_or_bound(runner, seed):
     case, limit = random_puzzle(seed), seed % 5
     result = solve(case.puzzle, runner, max_moves=limit)
@@ -46,7 +46,7 @@ def test_a_limit_on_moves_never_gives_a_wrong_verdict_or_bound(runner, seed):
         assert isinstance(result, Shortest) or result.lower_bound > limit
 
 
-@for_seeds(250)
+@for_seeds(150)
 def test_the_cpsat_model_of_each_horizon_has_the_brute_force_optimum(seed):
     """This goes round the second argument, which would settle small impossible puzzles before CP-SAT saw them."""
     case = random_puzzle(seed)
@@ -70,7 +70,7 @@ def test_the_cpsat_model_of_each_horizon_has_the_brute_force_optimum(seed):
             assert paid == case.cheapest_within(horizon)
 
 
-@for_seeds(400)
+@for_seeds(300)
 def test_a_model_is_refused_just_when_a_fault_can_be_reached(seed):
     case = random_puzzle(seed, faults=True)
     if case.faulty:

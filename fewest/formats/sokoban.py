@@ -1,0 +1,145 @@
+"""Reads Sokoban levels, and checks that each is a closed room with one player and a goal for every box."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .. import limits
+from ..board import DIRECTIONS, Board, Cell
+from ..errors import InputError, Place
+from ..wording import plural
+from .levels import File, pick, source
+from .sokoban_files import Drawing, Row, text_drawings, xml_drawings
+
+_RUN = re.compile(r"(\d*)(\D)|\d+")
+_MARKS = dict(zip(" -_#.$*@+bBpP", "   #.$*@+$*@+", strict=True))
+
+
+@dataclass(frozen=True)
+class SokobanLevel:
+    """`board` has the marks of XSB. `floor` is the room's cells, row by row, and any box or goal that is shut out."""
+
+    board: Board
+    floor: tuple[Cell, ...]
+    player: Cell
+    boxes: frozenset[Cell]
+    goals: frozenset[Cell]
+
+
+def read_sokoban(file: File | None = None, level: int = 1, *, board: str | None = None) -> SokobanLevel:
+    """A level of an XSB, SOK or SLC file, or a typed board with rows split by `/` or `|`."""
+    text, name = source(file, board)
+    if file is None:
+        drawings = iter([Drawing([Row(None, row) for row in re.split(r"[/|\n]", text) if row.strip()])])
+    else:
+        drawings = xml_drawings(text) if text.lstrip().startswith("<") else _mended(text_drawings(text))
+    drawing = pick(drawings, level, name, "A level is rows of # for walls, @ for the player, $ for boxes, . for goals.")
+    try:
+        return _level(drawing)
+    except _Broken as broken:
+        message = str(broken) if file is None else f"level {level}: {broken}"
+        raise InputError(message, Place(name, broken.line)) from None
+
+
+class _Broken(Exception):
+    def __init__(self, message: str, line: int | None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def _mended(drawings: Iterator[Drawing]) -> Iterator[Drawing]:
+    """Join two drawings that make no sense apart and one whole level together: a blank line has strayed between."""
+    held = next(drawings, None)
+    for drawing in drawings:
+        assert held is not None
+        joined = Drawing(held.rows + drawing.rows)
+        if drawing.follows_blank and not _is_whole(drawing) and not _is_whole(held) and _is_one_room(joined):
+            held = joined
+            continue
+        if not held.is_ornament:
+            yield held
+        held = drawing
+    if held is not None and not held.is_ornament:
+        yield held
+
+
+def _is_whole(drawing: Drawing) -> bool:
+    try:
+        _level(drawing)
+    except _Broken:
+        return False
+    return True
+
+
+def _is_one_room(drawing: Drawing) -> bool:
+    if not _is_whole(drawing):
+        return False
+    level = _level(drawing)
+    return level.boxes | level.goals <= set(_room(level.board, level.player))
+
+
+def _level(drawing: Drawing) -> SokobanLevel:
+    rows, line = drawing.rows, drawing.rows[0].line if drawing.rows else drawing.line
+    if drawing.damage:
+        raise _Broken(drawing.damage, line)
+    if len(rows) > limits.BOARD_SIDE:
+        raise _Broken(f"it has more than {limits.BOARD_SIDE} rows, which is the limit.", line)
+    lines = [_expanded(row).rstrip() for row in rows]
+    margin = min((len(text) - len(text.lstrip()) for text in lines if text), default=0)
+    board = Board([text[margin:] for text in lines])
+
+    players, boxes, goals = board.cells("@", "+"), board.cells("$", "*"), board.cells(".", "*", "+")
+    if not players:
+        raise _Broken("there is no player. Mark one with @, or with + on a goal.", line)
+    if len(players) > 1:
+        raise _Broken("there is a second player. Leave only one @ or +.", rows[players[1].row].line)
+    room = _room(board, players[0])
+    for cell in room:
+        if any(cell.step(by) not in board for by in DIRECTIONS.values()):
+            raise _Broken(
+                f"the wall is open at {cell}, so the player could leave. Close it with #.", rows[cell.row].line
+            )
+    if len(boxes) != len(goals):
+        counts = f"{len(boxes)} box{'' if len(boxes) == 1 else 'es'} and {plural(len(goals), 'goal')}"
+        raise _Broken(f"there are {counts}. Give it as many boxes ($) as goals (.).", line)
+    floor = tuple(sorted({*room, *boxes, *goals}))
+    return SokobanLevel(board, floor, players[0], frozenset(boxes), frozenset(goals))
+
+
+def _room(board: Board, player: Cell) -> list[Cell]:
+    """The cells that walls do not cut off from the player, nearest first."""
+    room, seen = [player], {player}
+    for cell in room:
+        for beside in (cell.step(by) for by in DIRECTIONS.values()):
+            if beside not in seen and board.get(beside, "#") != "#":
+                seen.add(beside)
+                room.append(beside)
+    return room
+
+
+def _expanded(row: Row) -> str:
+    """A row with its runs, such as `3#` and `2(#-)`, written out in the plain marks."""
+    groups: list[tuple[int, str]] = []
+    text = ""
+    for run in _RUN.finditer(row.text.rstrip()):
+        digits, mark = run[1], run[2]
+        if mark is None:
+            raise _Broken("a row ends in a number. Follow it with the mark to repeat.", row.line)
+        times = int(digits.lstrip("0")[:4] or "0") if digits else 1
+        if mark == "(":
+            groups.append((times, text))
+            text = ""
+        elif mark == ")" and groups and not digits:
+            times, before = groups.pop()
+            text = before + text * times
+        elif mark in _MARKS:
+            text += _MARKS[mark] * times
+        elif mark == "\t":
+            raise _Broken("a row has a tab, whose width is unknown. Use spaces.", row.line)
+        else:
+            raise _Broken(f"{mark!r} is not a mark of Sokoban. Use # @ + $ * . and a space or - for floor.", row.line)
+        if len(text.rstrip()) > limits.BOARD_SIDE or max(len(text), len(groups)) > 10 * limits.BOARD_SIDE:
+            raise _Broken(f"a row has more than {limits.BOARD_SIDE} cells, which is the limit.", row.line)
+    if groups:
+        raise _Broken("a row opens a bracket and does not close it. Close it.", row.line)
+    return text

@@ -1,0 +1,131 @@
+"""Finds the drawings of levels in Sokoban files, sound or broken, among titles, comments and solutions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html.parser import HTMLParser
+from itertools import pairwise
+from typing import NamedTuple
+
+_PURE = re.compile(r"[-_ #.$*@+bBpP\d()|]*[-_ #.$*@+bBpP)|]")
+_WALL_FIRST = re.compile(r"[-_\s\d]*#")
+_FOREIGN = re.compile(r"[^-_\s#.$*@+|]")
+_WALL_LESS = re.compile(r"[-_ ]*[.$*@+][-_ .$*@+]*")
+_LONG_COMMENT = re.compile(r"\s*comment\s*:?\s*$", re.IGNORECASE)
+_LONG_COMMENT_END = re.compile(r"\s*comment[-_ ]?end", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int | None
+    text: str
+
+
+@dataclass
+class Drawing:
+    rows: list[Row]
+    follows_blank: bool = False  # Only blank lines stand between it and the drawing before.
+    damage: str | None = None
+    line: int | None = None
+
+    @property
+    def is_ornament(self) -> bool:
+        """A rule, a banner or a comment made with # signs, rather than a level."""
+        pure = [row.text for row in self.rows if _PURE.fullmatch(row.text)]
+        if any(mark in text for text in pure for mark in "@+$*."):
+            return False
+        has_pieces = any("@" in row.text and "$" in row.text for row in self.rows)
+        return not has_pieces and (len(pure) < 3 or len(pure) < len(self.rows))
+
+
+def text_drawings(text: str) -> Iterator[Drawing]:
+    """The runs of rows in an XSB or SOK file."""
+    lines = _without_comments(text.replace("\u00a0", " ").split("\n"))
+    is_row = [_is_row(line) for line in lines]
+    for index in range(1, len(lines) - 1):
+        if is_row[index - 1] and is_row[index + 1] and _WALL_LESS.fullmatch(lines[index]):
+            is_row[index] = True
+    # In a file with a blank line after every line, it takes two to part levels.
+    double_spaced = not any(map(all, pairwise(is_row)))
+
+    drawing, blanks, worded, closed = None, 0, True, False
+    for number, line in enumerate(lines, 1):
+        if not is_row[number - 1]:
+            blanks, worded = blanks + 1, worded or bool(line)
+            continue
+        if drawing is None or worded or closed or blanks > double_spaced:
+            if drawing is not None:
+                yield drawing
+            drawing = Drawing([], follows_blank=not worded and not closed)
+        drawing.rows.extend(Row(number, row) for row in line.removesuffix("|").split("|"))
+        blanks, worded, closed = 0, False, "|" in line and not line.endswith("|")
+    if drawing is not None:
+        yield drawing
+
+
+def _without_comments(lines: list[str]) -> list[str]:
+    """Comments become a bare `;`, since they may hold anything, even pictures of levels."""
+    opened = None
+    for index, line in enumerate(lines):
+        if _LONG_COMMENT.match(line):
+            opened = index
+        elif opened is not None and _LONG_COMMENT_END.match(line):
+            lines[opened:index] = [";"] * (index - opened)
+            opened = None
+        elif ";" in line:
+            lines[index] = line.partition(";")[0].rstrip() or ";"
+    return [line.rstrip() for line in lines]
+
+
+def _is_row(line: str) -> bool:
+    """A row with a wrong mark in it must still count as a row, or it would cut its level in two."""
+    if "#" not in line:
+        return bool(_WALL_LESS.fullmatch(line)) and ("@" in line or "$" in line)
+    if _PURE.fullmatch(line):
+        return True
+    marks = len(line) - line.count(" ")
+    few_strays = 3 * len(_FOREIGN.findall(line)) <= marks and not re.search(r"[^\W\d_]{3}|# \d+$", line)
+    between_walls = bool(_WALL_FIRST.match(line)) and line.endswith("#") and line.count("#") > 1
+    return few_strays or (between_walls and not re.search(r"# [^\W\d_]{3}", line))
+
+
+def xml_drawings(text: str) -> Iterator[Drawing]:
+    """The levels of an SLC file."""
+    parser = _SlcParser()
+    try:
+        parser.feed(text)
+        parser.close()
+    except AssertionError:  # The parser's way to give up on a malformed declaration.
+        parser.drawings.append(Drawing([], damage="the XML is malformed. Mend it.", line=parser.getpos()[0]))
+    return iter(parser.drawings)
+
+
+class _SlcParser(HTMLParser):
+    """Unlike an XML parser, this knows nothing of declared entities, and one flaw does not hide every later level."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.drawings: list[Drawing] = []
+        self._row: list[str] | None = None
+        self._row_line = 0
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        if tag == "level":
+            cut_short = "it has no </Level>, so it may be cut short. Mend the file."
+            self.drawings.append(Drawing([], damage=cut_short, line=self.getpos()[0]))
+        elif tag == "l":
+            self.handle_endtag("l")
+            self._row, self._row_line = [], self.getpos()[0]
+
+    def handle_data(self, data: str) -> None:
+        if self._row is not None:
+            self._row.append(data)
+
+    def unknown_decl(self, data: str) -> None:
+        self.handle_data(data.removeprefix("CDATA["))
+
+    def handle_endtag(self, tag: str) -> None:
+        if self.drawings and self._row is not None:
+            self.drawings[-1].rows.append(Row(self._row_line, "".join(self._row).replace("\u00a0", " ")))
+        if self.drawings and tag == "level":
+            self.drawings[-1].damage = None
+        self._row = None

@@ -1,0 +1,40 @@
+"""Bridge and torch: get everyone over a narrow bridge in the least time.
+
+Whoever crosses must carry the one torch, and a group goes at the pace of its
+slowest walker. The walkers are A, B, C, ..., in the order of their times.
+
+Example: fewest solve bridge --times 1,3,6,8,12
+"""
+
+from itertools import combinations
+from string import ascii_uppercase
+
+from fewest import Puzzle, State, all_of, if_else, require_between, require_length
+
+
+def puzzle(times: tuple[int, ...] = (1, 2, 5, 10), capacity: int = 2) -> Puzzle:
+    require_length(1, 26, times=times)
+    require_between(1, 26, capacity=capacity)
+    require_between(0, 10**9, times=times)
+    puzzle = Puzzle("Bridge and torch")
+    time_of = dict(zip(ascii_uppercase, times, strict=False))
+    side = {walker: puzzle.var(walker, ["near", "far"], start="near") for walker in time_of}
+    torch = puzzle.var("torch", ["near", "far"], start="near")
+    across = if_else(torch == "near", "far", "near")
+
+    for group in (group for size in range(1, capacity + 1) for group in combinations(time_of, size)):
+        with puzzle.move("cross", *group, cost=max(time_of[walker] for walker in group)) as move:
+            move.next[torch] = across
+            for walker in group:
+                move.needs(side[walker] == torch, otherwise=f"{walker} is not where the torch is")
+                move.next[side[walker]] = across
+
+    puzzle.goal(all_of(where == "far" for where in side.values()), otherwise="someone is still on the near side")
+
+    @puzzle.draw
+    def sides(state: State) -> str:
+        label = {walker: f"{walker}:{time}" for walker, time in time_of.items()}
+        near, far = (" ".join(label[one] for one in side if state[one] == where) for where in ("near", "far"))
+        return f"{near:>{len(' '.join(label.values()))}} {'*=====-' if state[torch] == 'near' else '-=====*'} {far}"
+
+    return puzzle

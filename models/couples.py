@@ -1,0 +1,44 @@
+"""The jealous husbands: couples cross a river in a small boat.
+
+No wife may be with another man unless her own husband is there, on a bank or
+in the boat. H1 and W1 are the first husband and wife.
+
+Example: fewest solve couples --couples 4 --boat 3
+"""
+
+from itertools import combinations
+
+from fewest import Puzzle, State, all_of, if_else, implies, require_between
+
+
+def puzzle(couples: int = 3, boat: int = 2) -> Puzzle:
+    require_between(0, 20, couples=couples)
+    require_between(1, 8, boat=boat)
+    puzzle = Puzzle("The jealous husbands")
+    husband_of = {f"W{number}": f"H{number}" for number in range(1, couples + 1)}
+    people = [*husband_of.values(), *husband_of]
+    bank = {name: puzzle.var(name, ["left", "right"], start="left") for name in people}
+    side = puzzle.var("boat", ["left", "right"], start="left")
+
+    for wife, husband in husband_of.items():
+        no_man = all_of(bank[man] != bank[wife] for man in husband_of.values())
+        puzzle.always(
+            implies(bank[wife] != bank[husband], no_man), otherwise=f"{wife} is with a man, without {husband}"
+        )
+
+    for group in (group for size in range(1, boat + 1) for group in combinations(people, size)):
+        if group[0] in husband_of or all(husband_of[one] in group for one in group if one in husband_of):
+            with puzzle.move("row", *group) as move:
+                move.next[side] = across = if_else(side == "left", "right", "left")
+                for one in group:
+                    move.needs(bank[one] == side, otherwise=f"{one} is not by the boat")
+                    move.next[bank[one]] = across
+
+    puzzle.goal(all_of(bank[one] == "right" for one in people), otherwise="someone is still on the left bank")
+
+    @puzzle.draw
+    def banks(state: State) -> str:
+        left, right = (" ".join(one for one in people if state[one] == where) for where in ("left", "right"))
+        return f"{left:>{len(' '.join(people))}} |{'<>~~~' if state[side] == 'left' else '~~~<>'}| {right}"
+
+    return puzzle

@@ -1,0 +1,36 @@
+"""Black and white knights change places.
+
+They move as in chess, in any order of play, and never capture. On the board, B
+and W are knights, . is an empty square and # is no square.
+
+Example: fewest solve knights --board B../.../..W
+"""
+
+from itertools import permutations
+
+from fewest import Puzzle, State, read_board
+
+
+def puzzle(board: str = "B.B/.../W.W") -> Puzzle:
+    squares = read_board(board, "BW.")
+    puzzle = Puzzle("Knights change places")
+    on = puzzle.array("on", "BW.", start=squares)
+    leaps = [(down, right) for down, right in permutations((-2, -1, 1, 2), 2) if abs(down) != abs(right)]
+
+    for source in squares:
+        for target in (source.step(leap) for leap in leaps):
+            if target in squares:
+                with puzzle.move(source, "to", target) as move:
+                    move.needs(on[source] != ".", otherwise=f"there is no knight on {source}")
+                    move.needs(on[target] == ".", otherwise=f"{target} is taken")
+                    move.next[on[target]] = on[source]
+                    move.next[on[source]] = "."
+
+    exchanged = {square: {"B": "W", "W": "B", ".": "."}[mark] for square, mark in squares.items()}
+    puzzle.goal(on.equals(exchanged), otherwise="the knights have not changed places")
+
+    @puzzle.draw
+    def position(state: State) -> str:
+        return squares.draw(lambda square: state[on[square]], labels=True)
+
+    return puzzle

@@ -1,0 +1,29 @@
+"""Lights Out: turn every light off.
+
+Pressing a light switches it, and those above, below and beside it. On the
+board, 1 is lit and 0 is dark.
+
+Example: fewest solve lights-out --board 1111/1111/1111/1111
+"""
+
+from fewest import DIRECTIONS, Puzzle, State, read_board
+
+
+def puzzle(board: str = "111/111/111") -> Puzzle:
+    lights = read_board(board, "10.")
+    puzzle = Puzzle("Lights Out")
+    lit = puzzle.array("lit", bool, start={light: mark == "1" for light, mark in lights.items()})
+
+    for light in lights:
+        with puzzle.move("press", light) as move:
+            for switched in light, *(light.step(by) for by in DIRECTIONS.values()):
+                if switched in lights:
+                    move.next[lit[switched]] = ~lit[switched]
+
+    puzzle.goal(lit.equals(dict.fromkeys(lights, False)), otherwise="some light is still on")
+
+    @puzzle.draw
+    def panel(state: State) -> str:
+        return lights.draw(lambda light: "*" if state[lit[light]] else ".", labels=True)
+
+    return puzzle

@@ -1,0 +1,27 @@
+"""Sort a stack of pancakes, smallest on top, by flipping the top few.
+
+The first number of the stack is the pancake on top.
+
+Example: fewest solve pancakes --stack 3,1,4,2
+"""
+
+from fewest import Puzzle, State, require_length
+
+
+def puzzle(stack: tuple[int, ...] = (4, 6, 2, 5, 1, 3)) -> Puzzle:
+    require_length(1, 100, stack=stack)
+    puzzle = Puzzle("Pancakes")
+    at = puzzle.array("at", sorted(set(stack)), start=stack)
+
+    for count in range(2, len(stack) + 1):
+        with puzzle.move("flip", count) as move:
+            for depth in range(count):
+                move.next[at[depth]] = at[count - 1 - depth]
+
+    puzzle.goal(at.equals(sorted(stack)), otherwise="the stack is not sorted")
+
+    @puzzle.draw
+    def top_down(state: State) -> str:
+        return "top " + " ".join(str(size) for size in state[at].values())
+
+    return puzzle

@@ -1,0 +1,46 @@
+"""Peg solitaire: jump pegs over each other until one is left.
+
+A peg jumps over a neighbour into an empty hole, and the neighbour is removed.
+On the english and french boards the centre starts empty and the last peg must
+end there. On the triangle the top hole starts empty and it may end anywhere, as
+on a drawn board: o is a peg, . an empty hole and # no hole.
+
+Example: fewest solve pegs --board triangle
+"""
+
+from fewest import DIRECTIONS, Cell, Puzzle, State, count, read_board
+
+BOARDS = {
+    "english": "##ooo##/##ooo##/ooooooo/ooo.ooo/ooooooo/##ooo##/##ooo##",
+    "french": "##ooo##/#ooooo#/ooooooo/ooo.ooo/ooooooo/#ooooo#/##ooo##",
+    "triangle": ".####/oo###/ooo##/oooo#/ooooo",
+}
+
+
+def puzzle(board: str = "english") -> Puzzle:
+    name = board.strip().lower()
+    holes = read_board(BOARDS.get(name, board), "o.")
+    puzzle = Puzzle("Peg solitaire")
+    peg = puzzle.array("peg", bool, start={hole: mark == "o" for hole, mark in holes.items()})
+    lines = [*DIRECTIONS.values(), *([(1, 1), (-1, -1)] if name == "triangle" else [])]
+
+    for source in holes:
+        for over, target in ((source.step(by), source.step(by, 2)) for by in lines):
+            if over in holes and target in holes:
+                with puzzle.move(source, "to", target) as move:
+                    move.needs(peg[source], otherwise=f"there is no peg at {source}")
+                    move.needs(peg[over], otherwise=f"there is no peg at {over} to jump over")
+                    move.needs(~peg[target], otherwise=f"{target} is not empty")
+                    move.next[peg[source]] = move.next[peg[over]] = False
+                    move.next[peg[target]] = True
+
+    if name in ("english", "french"):
+        puzzle.goal(peg.equals({hole: hole == Cell(3, 3) for hole in holes}), "not just the centre peg is left")
+    else:
+        puzzle.goal(count(peg.values()) == 1, otherwise="not just one peg is left")
+
+    @puzzle.draw
+    def position(state: State) -> str:
+        return holes.draw(lambda hole: "o" if state[peg[hole]] else ".", labels=True)
+
+    return puzzle

@@ -1,0 +1,55 @@
+"""Rush Hour: slide the cars until car A reaches the right edge.
+
+A car moves only along its length, and a slide of any distance is one move. A
+board is 36 cells: a letter for each car, o or . for empty, and x for a wall. A
+file has one board on each line.
+
+Example: fewest solve rush-hour --board ..B.../..B.CC/AAB.../....../....../......
+"""
+
+from itertools import product
+from pathlib import Path
+
+from fewest import DIRECTIONS, Cell, Puzzle, State, Table, all_of, implies, read_rush_hour
+
+EXAMPLE = "BB...C/D..E.C/DAAE.C/D..E../F...GG/F.HHH."
+
+
+def puzzle(board: str | None = None, file: Path | None = None, level: int = 1) -> Puzzle:
+    lot = read_rush_hour(file, level, board=EXAMPLE if board is None and file is None else board)
+    puzzle = Puzzle("Rush Hour")
+    body = {car: lot.cells(car) for car in sorted(set(lot.values()) - {".", "x"})}
+    ways = {car: ("left", "right") if cells[0].row == cells[1].row else ("up", "down") for car, cells in body.items()}
+
+    # The cells that a car covers, for each place of its first cell.
+    covers: dict[str, dict[Cell, set[Cell]]] = {}
+    for car, cells in body.items():
+        shifted = ([cell.step(DIRECTIONS[ways[car][1]], shift) for cell in cells] for shift in range(-4, 5))
+        covers[car] = {there[0]: set(there) for there in shifted if all(lot.get(one, "x") != "x" for one in there)}
+    place = {car: puzzle.var(car, list(covers[car]), start=body[car][0]) for car in body}
+
+    for car, distance, way in product(body, range(1, 5), range(2)):
+        by = DIRECTIONS[ways[car][way]]
+        paths = {first: [first.step(by, n) for n in range(distance + 1)] for first in covers[car]}
+        paths = {first: path for first, path in paths.items() if all(cell in covers[car] for cell in path)}
+        if not paths:
+            continue
+        with puzzle.move(car, ways[car][way], distance) as move:
+            slide = Table("slide", {first: path[-1] for first, path in paths.items()})
+            move.next[place[car]] = move.lookup(slide, place[car], otherwise=f"{car} would hit a wall")
+            swept = {first: set().union(*(covers[car][cell] for cell in path)) for first, path in paths.items()}
+            for other in [other for other in body if other != car]:
+                blocks = {first: [at for at, cells in covers[other].items() if cells & swept[first]] for first in paths}
+                clear = [implies(place[car] == first, ~place[other].among(at)) for first, at in blocks.items() if at]
+                if clear:
+                    move.needs(all_of(clear), otherwise=f"{other} is in the way")
+
+    exits = [first for first, cells in covers["A"].items() if Cell(first.row, lot.width - 1) in cells]
+    puzzle.goal(place["A"].among(exits), otherwise="A has not reached the right edge")
+
+    @puzzle.draw
+    def traffic(state: State) -> str:
+        cars = {cell: car for car in body for cell in covers[car][state[car]]}
+        return lot.draw(lambda cell: cars.get(cell, "x" if lot[cell] == "x" else "."))
+
+    return puzzle
