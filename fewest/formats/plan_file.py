@@ -28,6 +28,8 @@ def read_plan(file: str, puzzle: Puzzle) -> list[Move]:
     for number, line in lines:
         readings = list(_readings(line))
         move = next(filter(None, map(names.get, readings)), None)
+        if move is None and line.endswith(":"):
+            move = next(filter(None, map(names.get, _readings(line[:-1]))), None)
         heading = not moves and (line.endswith(":") or folded(line) == folded(puzzle.name))
         if move is not None:
             moves.append(move)
@@ -53,8 +55,15 @@ def _readings(line: str) -> Iterator[str]:
     for text in (line, line[numbering.end() :]) if numbering else (line,):
         comments = [comment.start() for comment in _COMMENT.finditer(text, 0, 1000)]
         for end in (len(text), *reversed(comments)):
-            yield text[:end].strip()
-            yield text[:end].strip().rstrip(".,;").strip("\"'")
+            whole = text[:end].strip()
+            bare = whole.rstrip(".,;").rstrip()
+            yield whole
+            yield bare
+            # A quote goes only with its partner: R' is not R.
+            bare = bare.replace("’", "'").replace("‘", "'").replace("′", "'")
+            yield bare
+            if len(bare) > 2 and bare[0] == bare[-1] and bare[0] in "\"'`":
+                yield bare[1:-1]
 
 
 def _json_plan(text: str, file: str) -> list[str]:

@@ -25,6 +25,8 @@ def shown(file: str) -> str:
 
 
 def read_bytes(file: str) -> bytes:
+    if file == STANDARD_INPUT and sys.stdin is None:
+        raise InputError("it is closed. Pipe the text in, or name a file.", Place(shown(file)))
     try:
         if file == STANDARD_INPUT:
             data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fewest import InputError, Puzzle
+from fewest import InputError, Puzzle, load
 from fewest.formats.plan_file import read_plan
 
 
@@ -10,7 +10,7 @@ from fewest.formats.plan_file import read_plan
 def read(tmp_path):
     puzzle = Puzzle("My puzzle")
     puzzle.goal(puzzle.var("x", bool, start=True))
-    for name in "go left", "café", "3", "2 up", "up", "take #1":
+    for name in "go left", "café", "3", "2 up", "up", "take #1", "R", "R'":
         with puzzle.move(name):
             pass
 
@@ -65,3 +65,19 @@ def test_a_name_wins_over_a_number_or_a_comment(read):
 def test_a_bad_plan_file_names_the_cause(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("line", ["R'", "R',", "1. R'.", "r'; # back", '"R\'",', "R’", "`R'`", "1. R':"])
+def test_a_prime_is_part_of_the_name(read, line):
+    assert read(f"{line}\n'R',") == ["R'", "R"]
+
+
+def test_a_prime_is_never_dropped_to_find_a_move(read):
+    with pytest.raises(InputError, match="no move"):
+        read("up'")
+
+
+def test_closed_standard_input_is_bad_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    with pytest.raises(InputError, match="standard input: it is closed"):
+        read_plan("-", load("river"))
