@@ -9,7 +9,9 @@ from .levels import File, pick, source
 
 _SIDE = 6
 _FIELD = re.compile(r"[^\s,;/\"']+")
-_LEVEL = re.compile(r"AA|[A-Za-z._]{24}|^\d+\W+\w+\W+\d+$")
+# Signs of a board, sound or broken, that words do not have.
+_LEVEL = re.compile(r"AA[o._x]|[o._x]AA|[B-Z]AA[B-Z]|(?=[._]{0,35}[A-Za-z])[A-Za-z._]{24}|^\d+\W+\S{12,}\W+\d+$")
+_RULE = re.compile(r"[-=_*~\s]*")
 
 
 def read_rush_hour(file: File | None = None, level: int = 1, *, board: str | None = None) -> Board:
@@ -28,9 +30,17 @@ def _levels(text: str) -> Iterator[tuple[int | None, str]]:
     begun = False
     for number, found in enumerate(re.finditer(r"^.*$", text, re.MULTILINE), 1):
         line = re.split(r"#|^\s*(?:;|//|%|```)", found[0], maxsplit=1)[0].strip()
-        begun = begun or bool(_LEVEL.search(line))
-        if begun and _FIELD.search(line):
+        begun = begun or _looks_like_level(line)
+        if begun and _FIELD.search(line) and not _RULE.fullmatch(line):
             yield number, line
+
+
+def _looks_like_level(line: str) -> bool:
+    """It has a sign of a board, or a board's size: in one piece, in rows, or cell by cell."""
+    sizes = [len(field) for field in _FIELD.findall(line)]
+    whole = _SIDE**2 in sizes and any(map(str.isalpha, line))
+    split = sizes.count(1) >= 30 or (len(sizes) <= 8 and sizes.count(_SIDE) >= 5)
+    return whole or split or bool(_LEVEL.search(line))
 
 
 def _board(line: str) -> Board:
@@ -67,4 +77,6 @@ def _normal(cells: str) -> str:
         raise InputError("X could be a car or a wall. Write x for a wall, or give the car another letter.")
     if cells.islower() and "n" in cells and "o" in cells:
         raise InputError("with so many cars, o could be car O or empty. Write the cars, and only them, in capitals.")
+    if twins := sorted(mark for mark in set(cells) - set("ox") if mark.islower() and mark.upper() in cells):
+        raise InputError(f"{twins[0]} and {twins[0].upper()} could be one car or two. Give each car its own capital.")
     return "".join("." if mark in "o._" else mark if mark == "x" else mark.upper() for mark in cells)

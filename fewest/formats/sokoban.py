@@ -12,6 +12,8 @@ from .levels import File, pick, source
 from .sokoban_files import Drawing, Row, text_drawings, xml_drawings
 
 _RUN = re.compile(r"(\d*)(\D)|\d+")
+_PLAYER = re.compile("[@+pP]")
+_SLC = re.compile(r"\s*<(?:\?xml|sokobanlevels)|.*?<l>[^<\n]*</l>\s*<l>", re.IGNORECASE | re.DOTALL)
 _MARKS = dict(zip(" -_#.$*@+bBpP", "   #.$*@+$*@+", strict=True))
 
 
@@ -32,7 +34,7 @@ def read_sokoban(file: File | None = None, level: int = 1, *, board: str | None 
     if file is None:
         drawings = iter([Drawing([Row(None, row) for row in re.split(r"[/|\n]", text) if row.strip()])])
     else:
-        drawings = xml_drawings(text) if text.lstrip().startswith("<") else _mended(text_drawings(text))
+        drawings = xml_drawings(text) if _SLC.match(text) else _mended(text_drawings(text))
     drawing = pick(drawings, level, name, "A level is rows of # for walls, @ for the player, $ for boxes, . for goals.")
     try:
         return _level(drawing)
@@ -48,19 +50,34 @@ class _Broken(Exception):
 
 
 def _mended(drawings: Iterator[Drawing]) -> Iterator[Drawing]:
-    """Join two drawings that make no sense apart and one whole level together: a blank line has strayed between."""
-    held = next(drawings, None)
+    """Join drawings that make no sense apart and one whole level together: blank lines have strayed between."""
+    pieces: list[Drawing] = []
     for drawing in drawings:
-        assert held is not None
-        joined = Drawing(held.rows + drawing.rows)
-        if drawing.follows_blank and not _is_whole(drawing) and not _is_whole(held) and _is_one_room(joined):
-            held = joined
-            continue
-        if not held.is_ornament:
-            yield held
-        held = drawing
-    if held is not None and not held.is_ornament:
-        yield held
+        whole = _is_whole(drawing)
+        if whole or not drawing.follows_blank:
+            yield from (piece for piece in pieces if not piece.is_ornament)
+            pieces.clear()
+        pieces.append(drawing)
+        if whole or _join_last(pieces):
+            yield from (piece for piece in pieces[:-1] if not piece.is_ornament)
+            yield pieces[-1]
+            pieces.clear()
+    yield from (piece for piece in pieces if not piece.is_ornament)
+
+
+def _join_last(pieces: list[Drawing]) -> bool:
+    """Join as few of the last pieces as make one room, so that a broken level before them is not swallowed."""
+    rows: list[Row] = []
+    players = 0
+    for taken, piece in enumerate(reversed(pieces), 1):
+        rows = piece.rows + rows
+        players += sum(len(_PLAYER.findall(row.text)) for row in piece.rows)
+        if players > 1 or len(rows) > limits.BOARD_SIDE:
+            break
+        if players and taken > 1 and _is_one_room(Drawing(rows)):
+            pieces[-taken:] = [Drawing(rows)]
+            return True
+    return False
 
 
 def _is_whole(drawing: Drawing) -> bool:
@@ -75,7 +92,8 @@ def _is_one_room(drawing: Drawing) -> bool:
     if not _is_whole(drawing):
         return False
     level = _level(drawing)
-    return level.boxes | level.goals <= set(_room(level.board, level.player))
+    # Boxes on goals may be walled in, as decoration.
+    return level.boxes ^ level.goals <= set(_room(level.board, level.player))
 
 
 def _level(drawing: Drawing) -> SokobanLevel:

@@ -11,7 +11,8 @@ _PURE = re.compile(r"[-_ #.$*@+bBpP\d()|]*[-_ #.$*@+bBpP)|]")
 _WALL_FIRST = re.compile(r"[-_\s\d]*#")
 _FOREIGN = re.compile(r"[^-_\s#.$*@+|]")
 _WALL_LESS = re.compile(r"[-_ ]*[.$*@+][-_ .$*@+]*")
-_LONG_COMMENT = re.compile(r"\s*comment\s*:?\s*$", re.IGNORECASE)
+_NUMBER_TITLE = re.compile(r"\s*\(?#+ ?\d+[.)]?\s*")
+_LONG_COMMENT = re.compile(r"\s*comment\s*(?::|$)", re.IGNORECASE)
 _LONG_COMMENT_END = re.compile(r"\s*comment[-_ ]?end", re.IGNORECASE)
 
 
@@ -23,7 +24,7 @@ class Row(NamedTuple):
 @dataclass
 class Drawing:
     rows: list[Row]
-    follows_blank: bool = False  # Only blank lines stand between it and the drawing before.
+    follows_blank: bool = False  # No more than blank lines stand between it and the drawing before.
     damage: str | None = None
     line: int | None = None
 
@@ -31,7 +32,8 @@ class Drawing:
     def is_ornament(self) -> bool:
         """A rule, a banner or a comment made with # signs, rather than a level."""
         pure = [row.text for row in self.rows if _PURE.fullmatch(row.text)]
-        if any(mark in text for text in pure for mark in "@+$*."):
+        # A line such as `# 1.` or `# * * *` has marks of Sokoban, but no room is drawn in fewer than three rows.
+        if any(mark in text for text in pure for mark in ("@+$*." if len(pure) >= 3 else "@$")):
             return False
         has_pieces = any("@" in row.text and "$" in row.text for row in self.rows)
         return not has_pieces and (len(pure) < 3 or len(pure) < len(self.rows))
@@ -55,9 +57,12 @@ def text_drawings(text: str) -> Iterator[Drawing]:
         if drawing is None or worded or closed or blanks > double_spaced:
             if drawing is not None:
                 yield drawing
-            drawing = Drawing([], follows_blank=not worded and not closed)
+            drawing = Drawing([], follows_blank=not worded)
         drawing.rows.extend(Row(number, row) for row in line.removesuffix("|").split("|"))
-        blanks, worded, closed = 0, False, "|" in line and not line.endswith("|")
+        blanks, worded = 0, False
+        # A last | may carry the level on to the next line, or may just end its last row.
+        goes_on = line.endswith("|") and not (line.count("|") > 2 and re.search("[@+pP]", line))
+        closed = "|" in line and not goes_on
     if drawing is not None:
         yield drawing
 
@@ -71,6 +76,8 @@ def _without_comments(lines: list[str]) -> list[str]:
         elif opened is not None and _LONG_COMMENT_END.match(line):
             lines[opened:index] = [";"] * (index - opened)
             opened = None
+        elif line.lstrip().startswith("::") or _NUMBER_TITLE.fullmatch(line):
+            lines[index] = ";"
         elif ";" in line:
             lines[index] = line.partition(";")[0].rstrip() or ";"
     return [line.rstrip() for line in lines]

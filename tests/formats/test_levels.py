@@ -1,5 +1,6 @@
 import contextlib
 import random
+import re
 
 import pytest
 from random_puzzles import for_seeds
@@ -41,6 +42,17 @@ def saved(tmp_path):
         f"{ONE}\n{TWO}".replace("\n", "\n\n"),
         f"{ONE}\n{TWO}".replace("  #\n#+", "  #\n\n#+"),
         "5#|#@$.#|5#\n2-4#|3#2-#|\n#+$*-#|#2(--)#|6#",
+        "5#|#@$.#|5#|\n\n2-4#|3#2-#|#+$*-#|#4-#|6#|\n",
+        "5#|#@$.#|5#|\n2-4#|3#2-#|#+$*-#|#4-#|6#|\n",
+        "5#|#@$.#|5#\n2-4#|3#2-#\n#+$*-#|#4-#|6#\n",
+        f"{ONE}\n2-4#|3#2-#|#+$*-#|\n#4-#|6#",
+        f"{ONE}\n{TWO}".replace("#+$* #", "\n#+$* #\n"),
+        "#######\n#######\n\n" + f"{ONE}\n{TWO}".replace("\n", "\n\n"),
+        f"# ********\n# My set\n# ********\n\n# 1.\n\n{ONE}\n#2.\n{TWO}",
+        f"<My set>\n\n{ONE}\n{TWO}",
+        f":: 5#|#@$.#|5# is a level\n:: ###########\n:: ##@$.######\n:: ###########\n\n{ONE}\n{TWO}",
+        f"{ONE}Comment:\n\n{TWO}Comment: compare\n{ONE}Comment-End:\n",
+        "Saved from the web\n" + slc(ONE, TWO),
         f"\ufeff{ONE}\n{TWO}",
         f"{ONE}\n{TWO}".encode("utf-16"),
         f"Café ’\n{ONE}\n{TWO}".encode("cp1252"),
@@ -81,6 +93,19 @@ def test_a_broken_level_is_blamed_and_keeps_its_number(saved, broken, line, caus
     assert read_sokoban(path, 3).player == (2, 1)
 
 
+def test_a_broken_level_is_not_joined_to_the_pieces_of_the_next(saved):
+    path = saved("#####\n#   #\n#####\n\n" + TWO.replace("#+", "\n#+"))
+    with pytest.raises(InputError, match="level 1: there is no player"):
+        read_sokoban(path, 1)
+    assert read_sokoban(path, 2).player == (2, 1)
+
+
+def test_a_blank_line_may_stray_into_a_level_with_a_walled_in_box(saved):
+    path = saved(f"#######\n#@$.#*#\n\n#   ###\n#####\n\n{TWO}")
+    assert read_sokoban(path, 1).boxes == {(1, 2), (1, 5)}
+    assert read_sokoban(path, 2).player == (2, 1)
+
+
 def test_xml_entities_are_not_expanded_and_a_cut_file_keeps_its_whole_levels(saved):
     path = saved(slc("&w;\n#@$.#\n&w;", TWO, ONE, head='<!DOCTYPE x [<!ENTITY w "#####">]>')[:-40])
     with pytest.raises(InputError, match="levels:4: level 1: '&'"):
@@ -113,12 +138,26 @@ def test_a_rush_hour_line_is_read_however_it_was_typed(saved, line):
         (RUSH.replace("BBo", "BBD"), "car D is bent"),
         (RUSH.replace("BBo", "Boo"), "car B has only one cell"),
         (RUSH.replace("AA", "oo"), "no car A"),
+        (RUSH.replace("BBoo", "BBbb"), "b and B could be one car or two"),
         (RUSH.replace("x", "?"), "is not a cell"),
     ],
 )
 def test_a_broken_rush_hour_board_is_blamed(saved, line, cause):
     with pytest.raises(InputError, match=f"levels:3: level 2: .*{cause}"):
         read_rush_hour(saved(f"{RUSH}\n\n{line}\n"), 2)
+
+
+@pytest.mark.parametrize("heading", ["2018-07-20", "AA is the red car", "_" * 40, "." * 40, "-" * 40])
+def test_a_heading_or_a_rule_is_not_a_rush_hour_level(saved, heading):
+    path = saved(f"{heading}\n{RUSH}\n-----\n{RUSH.replace('x', 'o')}\n")
+    assert [read_rush_hour(path, level).cells("x") for level in (1, 2)] == [[(3, 5)], []]
+
+
+@pytest.mark.parametrize(
+    "spelling", [RUSH[:20], RUSH.replace("A", "?"), " ".join(RUSH), "/".join(re.findall("......", RUSH.lower()))]
+)
+def test_the_first_rush_hour_level_keeps_its_number_however_it_looks(saved, spelling):
+    assert not read_rush_hour(saved(f"{spelling}\n{RUSH.replace('x', 'o')}\n"), 2).cells("x")
 
 
 @pytest.mark.parametrize("text", ["1,2/3,0", "1 2 / 3 _", "1, 2, 3, _", "1 2\n3 0\n", "12/3_", "[1, 2, 3, 0]"])
