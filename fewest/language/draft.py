@@ -41,6 +41,7 @@ class Draft:
         return lift(operand)
 
     def condition(self, condition: object, otherwise: object, user: str) -> Condition:
+        # Callers are typed to take a bool only because mypy gives that type to `sum(...) <= 3` and to `1 == x`.
         if isinstance(condition, bool):
             raise misuse(
                 f"{user} is given a plain {condition}, which does not depend on the state. Compare a variable, "

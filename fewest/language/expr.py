@@ -337,6 +337,9 @@ def _check_comparable(left: Node, right: Node) -> None:
     if left.extent.kind is not Kind.SYMBOL or left.extent.meets(right.extent):
         return
     if not isinstance(right, Const):
+        # Pieces that keep to different cells, such as two bishops, are alike though they never meet.
+        if all(any(isinstance(value, tuple) for value in side.extent.values) for side in (left, right)):
+            return
         raise misuse(
             f"`{spell(left)}` ({left.extent}) and `{spell(right)}` ({right.extent}) have no value in common. "
             "Compare like with like."
@@ -353,10 +356,15 @@ def never_takes(what: str, extent: Extent, value: Value) -> str:
 
 
 def _check_brackets(*operands: object) -> None:
-    """Between conditions, `a == b & c` is well typed, so only the source can show that brackets are missing."""
+    """`a == b & c` and `x == 1 | 2` can be well typed, so only the source can show that brackets are missing."""
     joined = any(type(operand) is _Chain and operand._operator != "+" for operand in operands)
     if joined and lacks_brackets():
         raise misuse(f"this compares with the whole of an & or |. {_BRACKETS}. If that is meant, write a == (b & c).")
+    if any(isinstance(operand, int) for operand in operands) and lacks_brackets():
+        raise misuse(
+            "Python works out & and | before it compares, so x == 1 | 2 would mean x == 3. For 'one of', write "
+            "x.among(1, 2); to join comparisons, put brackets round each; for bits, write x == (1 | 2)."
+        )
 
 
 def _check_shape(depth: int, size: int) -> None:

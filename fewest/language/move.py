@@ -56,7 +56,7 @@ class MoveBuilder:
         needs, effects = tuple(self._needs), tuple(self._effects.values())
         draft.moves.append(Move(self._name, self._words, len(draft.moves), needs, effects, self._cost, self._place))
 
-    def needs(self, condition: Expr, otherwise: str | None = None) -> None:
+    def needs(self, condition: Expr | bool, otherwise: str | None = None) -> None:
         """The move is legal only where the condition holds. Each need guards those after it, and all the effects."""
         self._check_open()
         self._needs.append(self._draft.condition(condition, otherwise, "needs"))

@@ -54,7 +54,7 @@ class Puzzle:
         """A move, named by its words: `with puzzle.move("take", 3) as move:`."""
         return MoveBuilder(self._draft, words, cost)
 
-    def always(self, condition: Expr, otherwise: str | None = None) -> None:
+    def always(self, condition: Expr | bool, otherwise: str | None = None) -> None:
         """A safety rule. A move into a state that breaks it is illegal."""
         rule = self._draft.condition(condition, otherwise, "always")
         try:
@@ -66,7 +66,7 @@ class Puzzle:
         self._draft.safety.append(rule)
         self._draft.checked = None
 
-    def goal(self, condition: Expr, otherwise: str | None = None) -> None:
+    def goal(self, condition: Expr | bool, otherwise: str | None = None) -> None:
         """A part of the goal. All the parts must hold at once."""
         self._draft.goal.append(self._draft.condition(condition, otherwise, "goal"))
         self._draft.checked = None

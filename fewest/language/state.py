@@ -1,7 +1,6 @@
 """`State`: one moment of a puzzle, as models and users see it."""
 
 from collections.abc import Iterator, Mapping
-from enum import Enum
 from typing import Any
 
 from ..errors import FewestError, ModelError, Place, misuse, raised_in
@@ -66,9 +65,9 @@ class State(Mapping[str, Any]):
         return picture
 
     def _value(self, variable: Variable) -> Value:
-        """The domain's own object: arithmetic on an IntEnum leaves a plain int in the state."""
+        """The domain's own object: the state may hold an equal int for an IntEnum, or an equal tuple for a Cell."""
         value = self._values[variable.index]
-        if isinstance(variable.start, Enum) and not isinstance(value, Enum):
+        if type(value) in (int, str, tuple) and type(value) is not type(variable.values[-1]):
             return variable.values[variable.values.index(value)]
         return value
 

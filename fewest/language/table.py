@@ -1,7 +1,7 @@
 """`Table`: fixed facts that can be looked up by an expression."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 from .. import limits
 from ..errors import misuse
@@ -39,6 +39,9 @@ class Table:
                         "or write move.lookup(table, key) to make the move need a key that the table has."
                     )
         return select(family, (key, *more) if more else key, None)
+
+    def __getitem__(self, key: NoReturn) -> NoReturn:
+        raise misuse(f"a table is called rather than indexed. Write {self._family.name}(key), with round brackets.")
 
 
 def family_of(table: Table) -> Family:

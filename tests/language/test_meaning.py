@@ -4,7 +4,7 @@ import operator
 
 import pytest
 
-from fewest import Illegal, InputError, Puzzle, Solved, Table, Unfinished, check, greatest, if_else, load, solve
+from fewest import Cell, Illegal, InputError, Puzzle, Solved, Table, Unfinished, check, greatest, if_else, load, solve
 
 RIVER = ["transport goat", "cross alone", "transport wolf", "transport goat", "transport cabbage", "cross alone"]
 
@@ -111,3 +111,24 @@ def test_check_tells_solved_from_unfinished_from_illegal():
     assert "already met" in check(river, [*RIVER, "transport goat", "transport goat"]).reason
     with pytest.raises(InputError, match="Did you mean 'transport goat'"):
         check(river, ["transport gaot"])
+
+
+def test_pieces_that_never_share_a_cell_can_be_compared(runner):
+    puzzle = Puzzle("Bishops")
+    dark = puzzle.var("dark", [Cell(0, 0), Cell(1, 1)], start=Cell(0, 0))
+    light = puzzle.var("light", [Cell(0, 1), Cell(1, 0)], start=Cell(0, 1))
+    puzzle.always(dark != light)
+    for name, piece, cell in ("dark", dark, Cell(1, 1)), ("light", light, Cell(1, 0)):
+        with puzzle.move(name) as move:
+            move.next[piece] = cell
+    puzzle.goal((dark == light) | ((dark == Cell(1, 1)) & (light == Cell(1, 0))))
+    assert solve(puzzle, runner).cost == 2
+
+
+def test_a_state_gives_the_domains_own_cells():
+    puzzle = Puzzle("Cells")
+    at = puzzle.var("at", [Cell(0, 0), Cell(1, 1)], start=(0, 0))
+    with puzzle.move("go") as move:
+        move.next[at] = (1, 1)
+    puzzle.goal(at == (1, 1))
+    assert [state[at].row for state in solve(puzzle, "search").states] == [0, 1]

@@ -32,6 +32,11 @@ MISUSES = {
     "a == b & c": "brackets",
     "a | b != c": "brackets",
     "(a) == (b) & (c)": "brackets",
+    "x == 1 | 2": "x.among(1, 2)",
+    "x != 1 & 2": "x.among(1, 2)",
+    "x < 3 & True": "brackets",
+    "Table('t', [0, 1, 2, 3])[x]": "Write t(key)",
+    "goat == puzzle.var('z', 'ab', start='a')": "no value in common",
     "~x == 1": "brackets",
     "move.needs(True)": "plain True",
     "puzzle.always(x is y)": "plain False",
@@ -110,7 +115,9 @@ def test_misuse_is_refused_at_its_line(model, line, remedy):
     assert remedy in str(caught.value)
 
 
-@pytest.mark.parametrize("line", ["a == (b & c)", "(a | b) != c", "(a == b) & c", "x == 99", "(\n(a & b)\n== c)"])
+@pytest.mark.parametrize(
+    "line", ["a == (b & c)", "(a | b) != c", "(a == b) & c", "x == (1 | 2)", "x == 99", "(\n(a & b)\n== c)"]
+)
 def test_what_only_looks_like_misuse_is_accepted(model, line):
     assert solve(load(model(f"{SETUP}puzzle.goal(({line}) | (y == 1))\n")), "search").cost <= 1
 
