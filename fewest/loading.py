@@ -1,6 +1,7 @@
 """Finds a model, by a built-in name or a path, and builds its puzzle."""
 
 import contextlib
+import linecache
 import os
 import sys
 import types
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +41,10 @@ class Model:
         for option in self.options:
             if option.required and option.name not in options:
                 raise InputError(f"{self.name} needs the option {option.flag} {option.shape}.")
+            given = options.get(option.name, option.default)
+            if option.choices and given not in (*option.choices, option.default):
+                wanted = " or ".join(map(quoted, option.choices))
+                raise InputError(f"the option {option.name} of {self.name} is {quoted(given)}. Give {wanted}.")
         if isinstance(self.offered, Puzzle):
             return self.offered
         with _users_code(self.place.file):
@@ -61,7 +67,7 @@ def built_in_names() -> list[str]:
 def find_model(name: str) -> Model:
     built_in = name.lower().replace("_", "-")
     if built_in in built_in_names():
-        return _model(built_in, import_module(f"{_BUILT_IN}.{built_in.replace('-', '_')}"))
+        return _model(built_in, _run_built_in(built_in))
     if Path(name).suffix.lower() not in ("", ".py", ".pyw"):
         return _reader_of(name)
     if os.path.exists(name) or "." in name or os.sep in name:
@@ -85,8 +91,19 @@ def _reader_of(file: str) -> Model:
     )
 
 
+def _run_built_in(name: str) -> types.ModuleType:
+    """Run afresh rather than imported, so that a rule added to one loaded puzzle never reaches the next."""
+    spec = find_spec(f"{_BUILT_IN}.{name.replace('-', '_')}")
+    assert spec is not None and spec.loader is not None
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
 def _run_file(file: str) -> types.ModuleType:
     source = source_text(read_bytes(file), file)
+    # The check for missing brackets reads the source from here, and Python alone could not decode every file.
+    linecache.cache[file] = len(source), None, [f"{line}\n" for line in source.split("\n")], file
     # Dataclasses and type hints look a module up by its name.
     module = sys.modules["__fewest_model__"] = types.ModuleType("__fewest_model__")
     module.__file__ = file

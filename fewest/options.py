@@ -6,7 +6,7 @@ import types
 import typing
 from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, Flag
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,7 @@ class Option:
     required: bool
     default: Any
     is_switch: bool
+    choices: tuple[Any, ...] = ()  # of a Literal or an Enum
 
     @property
     def flag(self) -> str:
@@ -64,7 +65,13 @@ def options_of(function: Callable[..., object], place: Place) -> list[Option]:
         parameters = inspect.signature(function, eval_str=True).parameters.values()
     except (NameError, AttributeError, SyntaxError, TypeError, ValueError) as error:
         raise ModelError(f"the types of puzzle's parameters cannot be read: {error}. Correct them.", place) from None
-    return [_option(parameter, place) for parameter in parameters]
+    options = [_option(parameter, place) for parameter in parameters]
+    negations = {f"no_{option.name}": option for option in options if option.is_switch}
+    for option in options:
+        if switch := negations.get(option.name):
+            message = f"the parameter `{option.name}` would clash with {option.flag}, which turns `{switch.name}` off."
+            raise ModelError(f"{message} Rename it.", place)
+    return options
 
 
 def _option(parameter: inspect.Parameter, place: Place) -> Option:
@@ -83,7 +90,13 @@ def _option(parameter: inspect.Parameter, place: Place) -> Option:
             "int, float, str, bool, Path, a Literal, an Enum, or a list of these.",
             place,
         )
-    return Option(name, *reader, required, None if required else parameter.default, kind is bool)
+    return Option(name, *reader, required, None if required else parameter.default, kind is bool, _choices(kind))
+
+
+def _choices(kind: Any) -> tuple[Any, ...]:
+    if typing.get_origin(kind) is typing.Literal:
+        return typing.get_args(kind)
+    return tuple(kind) if isinstance(kind, type) and issubclass(kind, Enum) and not issubclass(kind, Flag) else ()
 
 
 def _reader(kind: Any) -> tuple[Callable[[str], Any], str] | None:

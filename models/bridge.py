@@ -7,15 +7,18 @@ Example: fewest solve bridge --times 1,3,6,8,12
 """
 
 from itertools import combinations
+from math import comb
 from string import ascii_uppercase
 
-from fewest import Puzzle, State, all_of, if_else, require_between, require_length
+from fewest import InputError, Puzzle, State, all_of, if_else, require_between, require_length
 
 
 def puzzle(times: tuple[int, ...] = (1, 2, 5, 10), capacity: int = 2) -> Puzzle:
     require_length(1, 26, times=times)
     require_between(1, 26, capacity=capacity)
     require_between(0, 10**9, times=times)
+    if sum(comb(len(times), size) for size in range(1, capacity + 1)) > 50_000:
+        raise InputError("there are over 50,000 groups that could cross. Give fewer --times or a smaller --capacity.")
     puzzle = Puzzle("Bridge and torch")
     time_of = dict(zip(ascii_uppercase, times, strict=False))
     side = {walker: puzzle.var(walker, ["near", "far"], start="near") for walker in time_of}

@@ -7,13 +7,16 @@ Example: fewest solve couples --couples 4 --boat 3
 """
 
 from itertools import combinations
+from math import comb
 
-from fewest import Puzzle, State, all_of, if_else, implies, require_between
+from fewest import InputError, Puzzle, State, all_of, if_else, implies, require_between
 
 
 def puzzle(couples: int = 3, boat: int = 2) -> Puzzle:
     require_between(0, 20, couples=couples)
     require_between(1, 8, boat=boat)
+    if sum(comb(2 * couples, size) for size in range(1, boat + 1)) > 200_000:
+        raise InputError("there are over 200,000 ways to fill the boat. Give fewer --couples or a smaller --boat.")
     puzzle = Puzzle("The jealous husbands")
     husband_of = {f"W{number}": f"H{number}" for number in range(1, couples + 1)}
     people = [*husband_of.values(), *husband_of]

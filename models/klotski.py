@@ -10,13 +10,14 @@ Example: fewest solve klotski --board ABBC/ABBC/.DE./F..G --metric pieces
 from itertools import product
 from typing import Literal
 
-from fewest import DIRECTIONS, Cell, InputError, Puzzle, State, all_of, if_else, read_blocks
+from fewest import DIRECTIONS, Cell, InputError, Puzzle, State, all_of, if_else, read_blocks, require_length
 
 EMPTY, COVERED = ".", "+"
 
 
 def puzzle(board: str = "ABBC/ABBC/DEEF/DGHF/I..J", metric: Literal["steps", "pieces"] = "steps") -> Puzzle:
     tray, blocks, shapes = read_blocks(board)
+    require_length(0, 300, board=tray)
     home = Cell(tray.height - 2, tray.width // 2 - 1)
     if "2x2" not in shapes or tray.width % 2 or home not in tray:
         raise InputError("the board needs a 2x2 block, and an even width so that it has a bottom centre.")

@@ -8,11 +8,12 @@ Example: fewest solve knights --board B../.../..W
 
 from itertools import permutations
 
-from fewest import Puzzle, State, read_board
+from fewest import Puzzle, State, read_board, require_length
 
 
 def puzzle(board: str = "B.B/.../W.W") -> Puzzle:
     squares = read_board(board, "BW.")
+    require_length(0, 2500, board=squares)
     puzzle = Puzzle("Knights change places")
     on = puzzle.array("on", "BW.", start=squares)
     leaps = [(down, right) for down, right in permutations((-2, -1, 1, 2), 2) if abs(down) != abs(right)]

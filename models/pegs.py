@@ -8,7 +8,7 @@ on a drawn board: o is a peg, . an empty hole and # no hole.
 Example: fewest solve pegs --board triangle
 """
 
-from fewest import DIRECTIONS, Cell, Puzzle, State, count, read_board
+from fewest import DIRECTIONS, Cell, InputError, Puzzle, State, count, read_board
 
 BOARDS = {
     "english": "##ooo##/##ooo##/ooooooo/ooo.ooo/ooooooo/##ooo##/##ooo##",
@@ -19,6 +19,8 @@ BOARDS = {
 
 def puzzle(board: str = "english") -> Puzzle:
     name = board.strip().lower()
+    if name not in BOARDS and name.isalpha() and name.strip("o"):
+        raise InputError(f"there is no board {board!r}. Give {', '.join(BOARDS)}, or draw one: oo./ooo/#oo.")
     holes = read_board(BOARDS.get(name, board), "o.")
     puzzle = Puzzle("Peg solitaire")
     peg = puzzle.array("peg", bool, start={hole: mark == "o" for hole, mark in holes.items()})
