@@ -6,12 +6,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from .errors import InputError, InternalError
+from .memory import Memory
 from .rules.evaluation import Fault
 from .rules.interpreter import Interpreter, Step
 from .rules.parts import Move
 from .wording import plural, quoted
 
+OUT_OF_TIME = "the time limit was reached"
+OUT_OF_MEMORY = "the memory limit was reached"
+
 _REPORT_EVERY = 0.1  # seconds
+_WEIGH_FROM, _WEIGH_EVERY = 0.5, 0.02  # seconds
+_MOST_MEMORY = 0.95  # of the limit
 
 
 class LimitReached(Exception):
@@ -33,9 +39,15 @@ class Progress:
     """A runner calls `tick` often, and records plans, bounds and refutations. The verdict is read from the record."""
 
     def __init__(
-        self, max_moves: int | None, time_limit: float | None, watch: Callable[[Status], None] | None = None
+        self,
+        max_moves: int | None,
+        time_limit: float | None,
+        memory_limit: int | None = None,
+        watch: Callable[[Status], None] | None = None,
     ) -> None:
-        check_limits(max_moves, time_limit)
+        check_limits(max_moves, time_limit, memory_limit)
+        self.memory = Memory(memory_limit)
+        self.runner: str | None = None  # who is working, where that is not the runner that was asked for
         self.max_moves = max_moves
         self.lower_bound = 0
         self.why_bound: str | None = None
@@ -48,6 +60,7 @@ class Progress:
         self._time_limit = math.inf if time_limit is None else time_limit
         self._watch = watch
         self._next_report = _REPORT_EVERY
+        self._next_weighing = _WEIGH_FROM if memory_limit is None else 0.0
 
     @property
     def seconds(self) -> float:
@@ -61,6 +74,10 @@ class Progress:
         seconds = self.seconds
         if seconds >= self._time_limit:
             raise LimitReached(OUT_OF_TIME)
+        if seconds >= self._next_weighing:
+            self._next_weighing = seconds + _WEIGH_EVERY
+            if self.memory.used_share() > _MOST_MEMORY:
+                raise LimitReached(OUT_OF_MEMORY)
         if self._watch is not None and seconds >= self._next_report:
             self._next_report = seconds + _REPORT_EVERY
             self._watch(Status(seconds, self.lower_bound, self.best_cost, self.horizon, self.states))
@@ -103,10 +120,9 @@ class Progress:
             raise InternalError(f"a plan of cost {self.best_cost} exists, against what a runner claimed to prove")
 
 
-OUT_OF_TIME = "the time limit was reached"
-
-
-def check_limits(max_moves: object, time_limit: object) -> None:
+def check_limits(max_moves: object, time_limit: object, memory_limit: object) -> None:
+    if memory_limit is not None and not (isinstance(memory_limit, int | float) and 1 <= memory_limit < math.inf):
+        raise InputError(f"the memory limit must be a number of bytes, more than 0, not {quoted(memory_limit)}.")
     if max_moves is not None and (type(max_moves) is not int or max_moves < 0):
         raise InputError(f"the limit on moves must be a whole number, 0 or more, not {quoted(max_moves)}.")
     if time_limit is not None and not (isinstance(time_limit, int | float) and time_limit >= 0):

@@ -30,18 +30,20 @@ def solve(
     max_moves: int | None = None,
     time_limit: float | None = None,
     *,
+    memory_limit: int | None = None,
     watch: Callable[[Status], None] | None = None,
 ) -> Result:
     """Find a plan of least cost, or prove that there is none.
 
-    `max_moves` and `time_limit` (in seconds) limit the search; reaching one gives `Undecided`.
-    `watch` is called with a `Status` up to ten times a second. Ctrl-C raises `Interrupted`.
+    `max_moves`, `time_limit` (in seconds) and `memory_limit` (in bytes) limit the search.
+    Reaching one gives `Undecided`. `watch` is called with a `Status` up to ten times a second.
+    Ctrl-C raises `Interrupted`.
     """
     draft = draft_of(puzzle)
     if runner not in RUNNERS:
         hint = did_you_mean(str(runner), RUNNERS)
         raise InputError(f"there is no runner {runner!r}.{hint} The runners are {', '.join(RUNNERS)}.")
-    progress = Progress(max_moves, time_limit, watch)
+    progress = Progress(max_moves, time_limit, memory_limit, watch)
     try:
         rules = checked_rules(draft, progress.tick)
         _run(rules, runner, progress)

@@ -60,6 +60,15 @@ def least_cost(programme: Programme, costs: Sequence[int], tick: Callable[[], No
     return math.ceil(gap / most_per_cost) if most_per_cost else None
 
 
+def all_plans_cost_the_same(programme: Programme, costs: Sequence[int], tick: Callable[[], None]) -> bool:
+    """Whether the most that a plan can cost seems to be the least. This only chooses a method, so it is not checked."""
+    weights = _weights(programme, [-cost for cost in costs], None, tick) if all(costs) else None
+    if not weights:
+        return False
+    most = -sum(weight * programme.gaps[measure] for measure, weight in weights.items())
+    return most < (least_cost(programme, costs, tick) or 0) + 1
+
+
 def _weights(
     programme: Programme, costs: Sequence[int], most: int | None, tick: Callable[[], None]
 ) -> dict[int, Fraction] | None:

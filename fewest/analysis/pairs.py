@@ -4,7 +4,7 @@ A *fact* is a listed variable with one of its values, and a set of facts is an i
 each fact the set of facts that may hold beside it; a fact that may hold at all is beside itself.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -14,7 +14,9 @@ from .cases import Allowed, is_listed
 from .outlines import Outline
 
 MOST_FACTS = 3000
-_MOST_WORK = 1_500_000  # in sets of facts combined
+# In sets of facts combined: for growing layer by layer, and after that for rushing to the last layer.
+_WORK_IN_LAYERS = 300_000
+_WORK_IN_ALL = 2_000_000
 
 Layer: TypeAlias = Sequence[int]
 
@@ -37,6 +39,7 @@ class Facts:
                 self.of_variable[variable] = (2 ** len(variable.values) - 1) << len(self.listed)
                 self.listed.extend((variable, value) for value in variable.values)
         self.all: int = 2 ** len(self.listed) - 1
+        self._values: dict[int, frozenset[Value]] = {}
         self._bits = {fact: 1 << number for number, fact in enumerate(self.listed)}
 
     def sets(self, allowed: Allowed) -> dict[Variable, int]:
@@ -47,7 +50,13 @@ class Facts:
         }
 
     def values(self, facts: int) -> frozenset[Value]:
-        return frozenset(self.listed[fact][1] for fact in members(facts))
+        if facts not in self._values:
+            self._values[facts] = frozenset(self.listed[fact][1] for fact in members(facts))
+        return self._values[facts]
+
+    def narrowed(self, facts: int, variables: Iterable[Variable]) -> Allowed:
+        """The values that these facts leave to each of the variables that has any."""
+        return {one: self.values(facts & self.of_variable[one]) for one in variables if one in self.of_variable}
 
     def layer_of(self, allowed: Allowed, within: Layer | None = None) -> Layer:
         """The layer of the states in which the variables have allowed values."""
@@ -111,35 +120,34 @@ def spread(facts: Facts, first: Layer, outlines: Sequence[Outline], limit: Layer
         cases.append((list(facts.sets(outline.before).values()), changed, sum(after.values()), made))
     effort = 3 * len(first) + sum(1 + sum(map(int.bit_count, before)) + len(made) for before, _, _, made in cases)
 
-    layers = [first]
+    layers, grown, possible = [first], list(first), held(first)
     first_use: list[int | None] = [None] * len(cases)
-    for moves in range(_MOST_WORK // max(1, effort)):
+    exact = _WORK_IN_LAYERS // max(1, effort)
+    for number_of_pass in range(_WORK_IN_ALL // max(1, effort)):
         tick()
-        layer, possible = layers[-1], held(layers[-1])
-        grown = list(layer)
-        for number, (before, changed, all_made, made) in enumerate(cases):
+        # In a rush, each case sees what those before it have added, in an order that turns round at every pass.
+        rushing, previous = number_of_pass >= exact, list(grown)
+        layer = grown if rushing else previous
+        order = list(enumerate(cases))
+        for number, (before, changed, all_made, made) in order[:: -1 if number_of_pass % 2 else 1]:
             kept = beside(layer, possible, before)
             if kept is None:
                 continue
             if first_use[number] is None:
-                first_use[number] = moves
+                first_use[number] = len(layers) - 1
             together = kept & ~changed | all_made
             for fact, rivals in made:
-                grown[fact] |= (together & ~rivals | 1 << fact) & limit[fact]
-        for fact, row in enumerate(layer):
-            for other in members(grown[fact] & ~row):
-                grown[other] |= 1 << fact
-        if grown == list(layer):
-            return Reach(layers, first_use)
-        layers.append(grown)
+                if new := (together & ~rivals | 1 << fact) & limit[fact] & ~grown[fact]:
+                    grown[fact] |= new
+                    possible |= (1 << fact) * rushing
+                    for other in members(new):
+                        grown[other] |= 1 << fact
+        if grown == previous:
+            return Reach([*layers, grown] if rushing else layers, first_use)
+        possible = held(grown)
+        if not rushing:
+            layers.append(list(grown))
     return Reach([*layers, limit], [len(layers) - 1 if use is None else use for use in first_use])
-
-
-def sharpen(facts: Facts, always: Layer, possible: int, allowed: Allowed, wanted: Sequence[Variable]) -> Allowed:
-    """Narrow the allowed values of the `wanted` variables to those that can stand beside the rest."""
-    kept = beside(always, possible, list(facts.sets(allowed).values())) or 0
-    narrowed = {one: facts.values(kept & facts.of_variable[one]) for one in wanted if one in facts.of_variable}
-    return {**allowed, **narrowed}
 
 
 def reversed_outline(outline: Outline) -> Outline:

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..rules.nodes import conjuncts
-from ..rules.parts import Rules
+from ..rules.parts import Move, Rules
 from ..rules.simplify import simplify
-from . import counting, pairs
-from .cases import absorb, split
+from . import counting, pairs, parity
+from .cases import Allowed, absorb, split
 from .goals import OutOfReach, name_part
 from .outlines import Outline, outlines
 from .unrolling import Unrolling, unroll
 
 _BY_PAIRS = "following pairs of values from move to move"
 _BY_COUNTING = "counting what each move can change"
+_BY_PARITY = "counting what each move changes, modulo 2,"
 
 
 class Bound(NamedTuple):
@@ -27,8 +28,13 @@ class Survey:
     unrolling: Unrolling
     outlines: list[Outline]
     facts: pairs.Facts
+    beside: list[int]  # by case: the facts that can hold where it applies
+    goal: Allowed  # the values that a reachable state can have when it meets the goal
     from_start: pairs.Reach
     from_goal: pairs.Reach
+    programme: counting.Programme
+    prices: list[int]  # by case: the least that it can cost
+    odd_moves: list[Move]  # a cheapest set of moves that adds up to the goal modulo 2, if one is known
     length: Bound
     cost: Bound
 
@@ -54,13 +60,13 @@ def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
     live = [number for number, use in enumerate(from_start.first_use) if use is not None]
     unrolling = unroll(rules, [unrolling.cases[number] for number in live], tick)
     from_start = pairs.Reach(from_start.layers, [from_start.first_use[number] for number in live])
-    sharp = []
+    beside, sharp = [], []
     for outline in (rough[number] for number in live):
         tick()
-        sharp.append(
-            Outline(pairs.sharpen(facts, always, possible, outline.before, list(outline.after)), outline.after)
-        )
-    goal = pairs.sharpen(facts, always, possible, goal, rules.variables)
+        beside.append(pairs.beside(always, possible, list(facts.sets(outline.before).values())) or 0)
+        sharp.append(Outline({**outline.before, **facts.narrowed(beside[-1], outline.after)}, outline.after))
+    at_goal = pairs.beside(always, possible, list(facts.sets(goal).values())) or 0
+    goal = {**goal, **facts.narrowed(at_goal, rules.variables)}
 
     from_goal = pairs.spread(
         facts, facts.layer_of(goal, always), list(map(pairs.reversed_outline, sharp)), always, tick
@@ -77,10 +83,20 @@ def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
         Bound(moves, f"{_BY_COUNTING} rules that out"), Bound(max(forwards, backwards), f"{_BY_PAIRS} rules that out")
     )
     cost = Bound(length.least * rules.cheapest_move, length.why)
+    prices = [max(0, case.cost.extent.low) for case in unrolling.cases]
     if not rules.equal_costs:
-        prices = [max(0, case.cost.extent.low) for case in unrolling.cases]
         cost = max(cost, Bound(counting.least_cost(programme, prices, tick) or 0, f"{_BY_COUNTING} rules that out"))
-    return Survey(unrolling, sharp, facts, from_start, from_goal, length, cost)
+
+    odd = parity.odd_cases(unrolling, sharp, goal, prices, tick)
+    if odd is None:
+        raise OutOfReach(f"{_BY_PARITY} shows that no moves add up to the goal")
+    if sum(prices[number] for number in odd) > cost.least:
+        cost = Bound(sum(prices[number] for number in odd), f"{_BY_PARITY} rules that out")
+        length = Bound(len(odd), cost.why) if rules.equal_costs else length
+    odd_moves = [unrolling.cases[number].move for number in odd]
+    return Survey(
+        unrolling, sharp, facts, beside, goal, from_start, from_goal, programme, prices, odd_moves, length, cost
+    )
 
 
 def _culprit(rules: Rules, facts: pairs.Facts, from_start: pairs.Reach) -> str:

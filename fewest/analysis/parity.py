@@ -1,0 +1,75 @@
+"""The move-counting bound modulo 2.
+
+Where every case either always or never changes whether a variable has a value, the cases that a plan uses an odd number
+of times must add up to the change between the start and the goal. That is a linear system over two elements. If it has
+no solution there is no plan, and its cheapest solution is a lower bound.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ..rules.extent import Value
+from ..rules.nodes import TRUE, Const, Variable
+from .cases import Allowed, tabulate
+from .outlines import Outline
+from .pairs import members
+from .unrolling import Unrolling
+
+_MOST_EQUATIONS = 600
+_MOST_FREEDOM = 14  # The solutions are listed, and there are 2 to the power of this many.
+
+
+def odd_cases(
+    unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed, prices: Sequence[int], tick: Callable[[], None]
+) -> list[int] | None:
+    """The cases of the cheapest solution; none if the solutions are too many to list; None if there is no solution."""
+    # An equation has a bit for each case, above bit 0 for its right-hand side. They are kept by their highest bit.
+    reduced: dict[int, int] = {}
+    for equation in _equations(unrolling, outlines, goal):
+        tick()
+        while equation.bit_length() in reduced:
+            equation ^= reduced[equation.bit_length()]
+        if equation == 1:
+            return None
+        if equation:
+            reduced[equation.bit_length()] = equation
+        if len(reduced) > _MOST_EQUATIONS:
+            break
+    free = [1 << bit for bit in range(1, len(outlines) + 1) if bit + 1 not in reduced]
+    if len(free) > _MOST_FREEDOM:
+        return []
+
+    def completed(chosen: int) -> int:
+        for length in sorted(reduced):
+            chosen |= (reduced[length] & chosen).bit_count() % 2 << length - 1
+        return chosen
+
+    solutions = [completed(1) >> 1]
+    for change in (completed(bit) >> 1 for bit in free):
+        solutions += [solution ^ change for solution in solutions]
+    by_price = [(price, sum(1 << case for case, own in enumerate(prices) if own == price)) for price in set(prices)]
+    return list(
+        members(min(solutions, key=lambda one: sum(price * (one & cases).bit_count() for price, cases in by_price)))
+    )
+
+
+def _equations(unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed) -> Iterator[int]:
+    for variable, wanted in goal.items():
+        flips = _flips(variable, unrolling, outlines)
+        for value in variable.values if flips is not None else ():
+            if flips is not None and (value not in wanted or len(wanted) == 1):
+                yield flips[value] << 1 | ((value in wanted) != (value == variable.start))
+
+
+def _flips(variable: Variable, unrolling: Unrolling, outlines: Sequence[Outline]) -> dict[Value, int] | None:
+    """For each value, the cases that change whether the variable has it. None if that depends on the state."""
+    flips = dict.fromkeys(variable.values, 0)
+    for number, write in unrolling.writers[variable]:
+        if write.when != TRUE or not (isinstance(write.value, Const) or write.value.reads == frozenset((variable,))):
+            return None
+        results = tabulate(write.value, variable, outlines[number].before.get(variable, variable.values))
+        changes = {frozenset({old} ^ {new}) for old, new in results.items() if new in variable.extent}
+        if len(changes) > 1:
+            return None
+        for value in next(iter(changes), ()):
+            flips[value] ^= 1 << number
+    return flips

@@ -1,0 +1,215 @@
+"""The ways to search. Each drives a kernel, records what it proves, and ends when it can prove no more."""
+
+from fewest.analysis.goals import OutOfReach
+from fewest.progress import LimitReached
+from fewest.wording import plural
+
+from . import transitions
+from .kernels import CUT_OFF, EXHAUSTED, FOUND, FULL
+from .kernels.deepening import Descent, descend
+from .kernels.frontier import Frontier, advance
+from .kernels.layers import BATCH, Layers, Side, sweep
+from .native.records import Words
+from .packing import Packed, bits_of
+from .patterns import Guide
+from .space import SLICE, Call, Method, Space
+from .tables import Transition
+
+_ENDLESS = 2**62
+
+
+class TooLong(Exception):
+    """The cheapest plan that was found passes the limit on moves."""
+
+
+class BreadthFirst:
+    """For equal costs. `guide` may be replaced between rounds, to prune dead ends from then on."""
+
+    def __init__(self, space: Space, both_ends: bool) -> None:
+        self._space = space
+        self.guide = Guide(space)
+        self.bound = 0
+        goals = transitions.goal_states(space.survey) if both_ends else None
+        backwards = transitions.backwards(space.survey, space.progress.tick) if goals else None
+        ends = [space.layout.pack(goal) for goal in goals] if goals and backwards is not None else []
+        burst = BATCH + max(len(space.forwards), len(backwards or ()))
+        table, unguided = space.table_of(backwards or ()), Guide(space).words
+        self._layers = Layers(
+            forward=Side(table=space.table, guide=unguided, store=space.new_store([space.start]), end=1),
+            backward=Side(table=table, guide=unguided, store=space.new_store(ends), end=len(ends)),
+            both_ends=bool(ends),
+            most_moves=_ENDLESS if space.progress.max_moves is None else min(_ENDLESS, space.progress.max_moves),
+            out=space.entries(burst),
+            burst=burst,
+        )
+
+    def sample(self, number: int) -> list[Packed]:
+        return self._space.sample(self._layers.forward.store, number)
+
+    def rounds(self) -> Method:
+        space, layers, progress = self._space, self._layers, self._space.progress
+        forward, backward = layers.forward, layers.backward
+        call = Call(space.kernel(sweep), layers, SLICE)
+        why = "breadth-first search" + (" from both ends" if layers.both_ends else "") + " rules that out"
+        while call.outcome != FOUND:
+            forward.guide = self.guide.words
+            yield [call]
+            progress.states = forward.store.count + backward.store.count
+            self.bound = (forward.depth + backward.depth + 1) * space.rules.cheapest_move
+            if call.outcome == EXHAUSTED and layers.turned:
+                raise OutOfReach(
+                    f"only {plural(backward.store.count, 'state')} can lead to the goal, and not the start"
+                )
+            if call.outcome == EXHAUSTED:
+                raise _ran_out(forward.store.count)
+            progress.raise_bound(self.bound, why)
+            if call.outcome == CUT_OFF:
+                raise progress.out_of_moves()
+            if call.outcome == FULL:
+                yield from space.grow((backward if layers.turned else forward).store)
+        rest = space.way_to(backward.store, backward.met)[-2::-1] if layers.both_ends else []
+        _offer(space, space.way_to(forward.store, forward.met) + rest)
+
+
+class BestFirst:
+    """Cheapest-first, or A* if the guide has sums; or, `diving`, depth-first for any plan at all.
+
+    `guide` may be replaced between rounds by one that differs only in finding more dead ends.
+    """
+
+    def __init__(self, space: Space, guide: Guide, diving: bool = False) -> None:
+        self._space = space
+        self.guide = guide
+        self.bound = 0
+        self._why = f"{'A* with pattern databases' if guide.databases else 'cheapest-first search'} rules that out"
+        others = [one for one in space.forwards if one.number not in space.walks]
+        region = 2 ** sum(map(bits_of, space.roamers))
+        store = space.new_store([space.start])
+        self._frontier = Frontier(
+            table=space.table_of(others) if space.walks else space.table,
+            walks=space.table_of([one for one in space.forwards if one.number in space.walks]),
+            roamers=Words.of(space.layout.pattern(space.roamers)),
+            guide=guide.words,
+            store=store,
+            costs=Words(store.room, space.arena),
+            heap=Words(2 * store.room, space.arena),
+            heap_room=store.room,
+            region=Words((region + 1) * space.width, space.arena),
+            marks=Words(region),
+            out=space.entries(len(space.forwards)),
+            burst=1 + sum(1 if _stays_put(one, space) else region for one in others),
+            diving=diving,
+        )
+
+    def sample(self, number: int) -> list[Packed]:
+        return self._space.sample(self._frontier.store, number)
+
+    def rounds(self) -> Method:
+        space, frontier, store = self._space, self._frontier, self._frontier.store
+        call = Call(space.kernel(advance), frontier, SLICE)
+        while call.outcome != FOUND:
+            frontier.guide = self.guide.words
+            yield [call]
+            space.progress.states, self.bound = store.count, frontier.bound
+            if call.outcome == EXHAUSTED:
+                raise _ran_out(store.count)
+            if call.outcome == CUT_OFF:
+                raise LimitReached("the costs add up to more than the search can count")
+            _bound(space, frontier.bound, self._why)
+            if call.outcome == FULL and store.count + frontier.burst > store.room:
+                yield from space.grow(store)
+                frontier.costs = frontier.costs.grown(store.room, store.count, space.arena)
+            elif call.outcome == FULL:
+                frontier.heap_room *= 2
+                frontier.heap = frontier.heap.grown(2 * frontier.heap_room, 2 * frontier.queued, space.arena)
+        _offer(space, space.way_to(store, frontier.met), walking=True)
+
+
+class Deepening:
+    """IDA*, for moves that all cost something. `guide` and `workers` may be changed between rounds."""
+
+    def __init__(self, space: Space, guide: Guide) -> None:
+        self._space = space
+        self.guide = guide
+        self.workers = 1
+        self.bound = 0
+        burst = len(space.forwards)
+        self._descents = [
+            Descent(
+                table=space.table,
+                guide=guide.words,
+                stack=space.entries(burst + 2),
+                path=space.entries(burst + 2),
+                room=burst + 2,
+                out=space.entries(burst),
+                burst=burst,
+            )
+            for _ in range(2)
+        ]
+
+    def rounds(self) -> Method:
+        space, (first, second) = self._space, self._descents
+        while self.bound < _ENDLESS:
+            self.bound = max(self.bound, self.guide.estimate(space.start))
+            _bound(space, self.bound, "iterative deepening with pattern databases rules that out")
+            first.stack.write(0, [*space.start, 0, 0])
+            first.stacked = 1
+            first.bound = second.bound = self.bound
+            first.beyond = second.beyond = _ENDLESS
+            while busy := [descent for descent in self._descents if descent.stacked]:
+                if len(busy) < self.workers and busy[0].stacked > 1:
+                    self._share(busy[0], second if busy[0] is first else first)
+                    continue
+                for descent in busy:
+                    descent.guide = self.guide.words
+                calls = [Call(space.kernel(descend), descent, SLICE) for descent in busy]
+                yield calls
+                for descent, call in zip(busy, calls, strict=True):
+                    if call.outcome == FOUND:
+                        depths = range(descent.depth + 1)
+                        _offer(space, [descent.path.read(depth * space.width, space.width) for depth in depths])
+                        return
+                if any(call.outcome == FULL for call in calls):
+                    self._grow()
+            self.bound = min(first.beyond, second.beyond)
+        if max(first.bound, 0) < _ENDLESS // 2:
+            raise OutOfReach("every sequence of moves comes to a dead end")
+
+    def _share(self, busy: Descent, idle: Descent) -> None:
+        """Hand over every other entry of the stack. Entries hang off the path, so that is copied too."""
+        size = self._space.width + 2
+        entries = [busy.stack.read(place * size, size) for place in range(busy.stacked)]
+        for descent, share in (busy, entries[::2]), (idle, entries[1::2]):
+            descent.stack.write(0, [word for entry in share for word in entry])
+            descent.stacked = len(share)
+        idle.path.view[:] = busy.path.view
+        idle.depth = busy.depth
+
+    def _grow(self) -> None:
+        for descent in self._descents:
+            descent.room *= 2
+            descent.stack = descent.stack.grown(2 * len(descent.stack), len(descent.stack), self._space.arena)
+            descent.path = descent.path.grown(2 * len(descent.path), len(descent.path), self._space.arena)
+
+
+def _stays_put(transition: Transition, space: Space) -> bool:
+    """Whether the transition applies in at most one state of a region."""
+    return all(len(transition.allowed.get(variable, ())) == 1 for variable in space.roamers)
+
+
+def _ran_out(states: int) -> OutOfReach:
+    return OutOfReach(f"the search ran out after {plural(states, 'state')}, dead ends aside, and none meets the goal")
+
+
+def _bound(space: Space, bound: int, why: str) -> None:
+    space.progress.raise_bound(bound, why)
+    limit = space.progress.max_moves
+    if limit is not None and bound > limit * max((one.cost.extent.high for one in space.forwards), default=0):
+        raise space.progress.out_of_moves()
+
+
+def _offer(space: Space, states: list[Packed], walking: bool = False) -> None:
+    plan = space.plan_along(states, walking)
+    if space.progress.max_moves is not None and len(plan) > space.progress.max_moves:
+        raise TooLong
+    space.progress.offer(space.interpreter, plan)

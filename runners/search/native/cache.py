@@ -1,0 +1,67 @@
+"""Keeps compiled code and pattern databases between runs, in files named for everything that went into them.
+
+A file starts with a digest of its name and its content, so one that is damaged or misplaced is just a miss. Any failure
+to read or write is a miss too.
+"""
+
+import contextlib
+import hashlib
+import os
+import tempfile
+from pathlib import Path
+
+_MOST_BYTES = 2**30
+_DIGEST = 32
+
+
+def key_of(*parts: bytes | memoryview) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+def fetch(key: str) -> memoryview | None:
+    try:
+        path = _path(key)
+        stored = memoryview(path.read_bytes())
+    except OSError:
+        return None
+    if stored[:_DIGEST] != _digest(key, stored[_DIGEST:]):
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    return stored[_DIGEST:]
+
+
+def keep(key: str, content: bytes | memoryview) -> None:
+    with contextlib.suppress(OSError):
+        path = _path(key)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=path.parent, suffix=path.suffix)
+        try:
+            with os.fdopen(handle, "wb") as stream:
+                stream.writelines([_digest(key, content), content])
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        _trim(path.parent)
+
+
+def _trim(folder: Path) -> None:
+    """Remove the files that were used longest ago."""
+    total = 0
+    for status, path in sorted(((path.stat(), path) for path in folder.glob("*.fewest")), key=lambda f: -f[0].st_mtime):
+        total += status.st_size
+        if total > _MOST_BYTES:
+            path.unlink()
+
+
+def _path(key: str) -> Path:
+    folder = os.environ.get("FEWEST_CACHE")
+    if not folder:
+        import platformdirs
+
+        folder = platformdirs.user_cache_dir("fewest", appauthor=False)
+    return Path(folder, f"{key}.fewest")
+
+
+def _digest(key: str, content: bytes | memoryview) -> bytes:
+    return bytes.fromhex(key_of(key.encode(), content))

@@ -1,0 +1,140 @@
+"""Memory that Python and the kernels share: arrays of whole numbers, and records of words."""
+
+import contextlib
+import ctypes
+import mmap
+import weakref
+from array import array
+from collections.abc import Iterable
+from typing import Any, ClassVar, Literal, Self, dataclass_transform
+
+_ALL_BITS = 2**64 - 1
+
+
+class OutOfRoom(Exception):
+    """An array would pass the memory limit."""
+
+
+class Arena:
+    """Counts the bytes of the arrays that are alive against a limit."""
+
+    def __init__(self, limit: float) -> None:
+        self.left = limit
+
+    def claim(self, owner: object, size: int) -> None:
+        if size > self.left:
+            raise OutOfRoom
+        self.left -= size
+        weakref.finalize(owner, self._release, size).atexit = False
+
+    def _release(self, size: int) -> None:
+        self.left += size
+
+
+class Array:
+    """It starts as zeros, and takes real memory only as it is written. Kernels do not check indexes."""
+
+    code: ClassVar[Literal["q", "I", "B"]]
+    bits: ClassVar[int]
+
+    def __init__(self, length: int, arena: Arena | None = None) -> None:
+        size = max(1, length) * self.bits // 8
+        if arena is not None:
+            arena.claim(self, size)
+        try:
+            private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+            memory = mmap.mmap(-1, size, **private)
+        except (OSError, OverflowError):
+            raise OutOfRoom from None
+        if size >= 2**22:
+            # Large pages spare a search most of its misses in the address cache.
+            with contextlib.suppress(AttributeError, OSError):
+                memory.madvise(mmap.MADV_HUGEPAGE)
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+        self.view = memoryview(memory).cast(self.code)
+
+    def __len__(self) -> int:
+        return len(self.view)
+
+    def __getitem__(self, index: int) -> int:
+        return self.view[index]
+
+    def __setitem__(self, index: int, value: int) -> None:
+        self.view[index] = value
+
+    def grown(self, length: int, used: int, arena: Arena) -> Self:
+        larger = type(self)(length, arena)
+        larger.view[:used] = self.view[:used]
+        return larger
+
+    def at(self, index: int) -> Self:
+        """In a kernel: the array from this index on."""
+        raise NotImplementedError
+
+    def prefetch(self, index: int) -> None:
+        """In a kernel: start to load this item."""
+        raise NotImplementedError
+
+
+class Words(Array):
+    code, bits = "q", 64
+
+    @classmethod
+    def of(cls, numbers: Iterable[int]) -> "Words":
+        unsigned = array("Q", [number & _ALL_BITS for number in numbers] or [0])
+        words = cls(len(unsigned))
+        words.view.cast("B")[:] = unsigned.tobytes()
+        return words
+
+    def read(self, index: int, length: int) -> tuple[int, ...]:
+        return tuple(self.view[index : index + length])
+
+    def write(self, index: int, numbers: Iterable[int]) -> None:
+        signed = array("q", numbers)
+        self.view[index : index + len(signed)] = signed
+
+
+class HalfWords(Array):
+    code, bits = "I", 32
+
+
+class Bytes(Array):
+    code, bits = "B", 8
+
+
+def bytes_at(address: int) -> Bytes:
+    """In a kernel: the array at an address."""
+    raise NotImplementedError
+
+
+@dataclass_transform(kw_only_default=True)
+class Record:
+    """A word for each annotated field: a number, or the address of an array or a record, which is kept alive."""
+
+    fields: ClassVar[dict[str, Any]]
+    defaults: ClassVar[dict[str, int]]
+
+    def __init_subclass__(cls) -> None:
+        cls.fields = dict(cls.__annotations__)
+        cls.defaults = {name: vars(cls)[name] for name in cls.fields if name in vars(cls)}
+        for slot, (name, kind) in enumerate(cls.fields.items()):
+            setattr(cls, name, _field(name, slot, kind))
+
+    def __init__(self, **values: Any) -> None:
+        self._words = (ctypes.c_int64 * len(self.fields))()
+        self._held: dict[str, Any] = {}
+        self.address = ctypes.addressof(self._words)
+        for name, value in (self.defaults | values).items():
+            setattr(self, name, value)
+
+
+def _field(name: str, slot: int, kind: object) -> property:
+    def read(record: Record) -> Any:
+        return record._words[slot] if kind is int else record._held[name]
+
+    def write(record: Record, value: Any) -> None:
+        record._words[slot] = value if kind is int else value.address
+        if kind is not int:
+            record._held[name] = value
+
+    return property(read, write)

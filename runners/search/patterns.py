@@ -1,0 +1,171 @@
+"""Chooses pattern databases from the rules, and builds them.
+
+A pattern is a few variables. With the others forgotten, the puzzle is small enough to solve from every state, and what
+it costs there is a lower bound. Several such bounds can be added if each case's cost is counted in only one of them.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Generator, Iterable, Sequence
+from typing import NamedTuple
+
+from fewest.analysis.cases import Allowed
+from fewest.rules.nodes import Const, Variable
+
+from .kernels import EXHAUSTED
+from .kernels.patterns import ADDS, DEAD, ENDS_SUM, WATCHES, Filling, estimate, fill
+from .native import cache
+from .native.jit import source_key
+from .native.records import Bytes, HalfWords, Words
+from .packing import Layout, Packed, bits_of
+from .space import SLICE, Call, Round, Space
+from .tables import Transition, move_table
+from .transitions import guesses
+
+_MOST_GUESSES = 256
+_MOST_PATTERNS = 200
+_CACHED_FROM = 2**16  # entries
+
+
+class Database(NamedTuple):
+    role: int
+    variables: Sequence[Variable]
+    distances: Bytes
+
+
+class Guide:
+    """Databases as the kernels read them."""
+
+    def __init__(self, space: Space, databases: Sequence[Database] = ()) -> None:
+        self.databases = databases
+        self._space = space
+        entries = ([one.role, one.distances.address, *space.layout.pattern(one.variables)] for one in databases)
+        self.words = Words.of([len(databases), _unit(space), *(word for entry in entries for word in entry)])
+
+    def estimate(self, state: Packed | Words) -> int:
+        """A lower bound on the cost from the state, or -1 for a dead end."""
+        if not self.databases:
+            return 0
+        return self._space.kernel(estimate)(self.words, state if isinstance(state, Words) else Words.of(state))
+
+
+def sums(space: Space, bits: int, both_ways: bool = False) -> Generator[Round, None, list[Database]]:
+    """Databases to add up: the goal's variables in their own order, cut into patterns of at most so many bits.
+
+    With `both_ways`, a second sum is cut from the other end.
+    """
+    goal = space.survey.goal
+    variables = [one for one in _candidates(space) if len(goal.get(one, one.values)) < len(one.values)]
+    cuts = [_cut(variables, bits), _cut(variables[::-1], bits)[::-1]]
+    databases: list[Database] = []
+    for patterns in cuts if both_ways and cuts[0] != cuts[1] else cuts[:1]:
+        unpaid = {transition.number for transition in space.forwards}
+        built = yield from _build(space, patterns[:_MOST_PATTERNS], unpaid)
+        databases += [one._replace(role=ENDS_SUM if one is built[-1] else ADDS) for one in built]
+    return databases
+
+
+def watchers(space: Space, bits: int, sample: Sequence[Packed]) -> Generator[Round, None, list[Database]]:
+    """Databases that find dead ends, each over a variable and those that change with it.
+
+    Only those that find one in the sample, which the others miss, are kept.
+    """
+    candidates = _candidates(space)
+    partners: dict[Variable, dict[Variable, None]] = defaultdict(dict)
+    for outline in (space.survey.outlines[transition.number] for transition in space.forwards):
+        for variable in outline.after:
+            partners[variable].update(dict.fromkeys(outline.after))
+    patterns: dict[tuple[Variable, ...], None] = {}
+    eligible = set(candidates)
+    for centre in candidates[:_MOST_PATTERNS]:
+        pattern = [centre]
+        for member in pattern:
+            for partner in partners[member]:
+                if partner in eligible and partner not in pattern and sum(map(bits_of, [*pattern, partner])) <= bits:
+                    pattern.append(partner)
+        patterns[tuple(sorted(pattern, key=lambda variable: variable.index))] = None
+
+    kept, states = [], [Words.of(state) for state in sample]
+    for database in (yield from _build(space, [one for one in patterns if len(one) > 1], set())):
+        space.progress.tick()
+        guide = Guide(space, [database])
+        alive = [state for state in states if guide.estimate(state) >= 0]
+        if len(alive) < len(states):
+            kept.append(database)
+        states = alive
+    return kept
+
+
+def _candidates(space: Space) -> list[Variable]:
+    """The variables that change, except one that changes with nearly every move, such as a blank or a player."""
+    changes = Counter(one for each in space.forwards for one in space.survey.outlines[each.number].after)
+    changing = [variable for variable in space.survey.facts.of_variable if changes[variable]]
+    return [variable for variable in changing if changes[variable] < 0.9 * len(space.forwards)] or changing
+
+
+def _cut(variables: Iterable[Variable], bits: int) -> list[list[Variable]]:
+    patterns: list[list[Variable]] = []
+    for variable in variables:
+        if not patterns or sum(map(bits_of, [*patterns[-1], variable])) > bits:
+            patterns.append([])
+        patterns[-1].append(variable)
+    return [sorted(pattern, key=lambda variable: variable.index) for pattern in patterns]
+
+
+def _unit(space: Space) -> int:
+    """Distances are bytes, so they count in the greatest common divisor of the costs."""
+    return math.gcd(*(max(0, transition.cost.extent.low) for transition in space.forwards)) or 1
+
+
+def _build(
+    space: Space, patterns: Sequence[Sequence[Variable]], unpaid: set[int]
+) -> Generator[Round, None, list[Database]]:
+    """A database for each pattern that allows one. The first that a case changes takes its cost out of `unpaid`."""
+    databases, jobs = [], []
+    for variables in patterns:
+        backwards = _projected(space, variables, unpaid)
+        if backwards is None:
+            continue
+        layout, size = Layout(variables, space.width), 2 ** sum(map(bits_of, variables))
+        goal = Transition({one: space.survey.goal.get(one, frozenset(one.values)) for one in variables})
+        table = move_table(layout, backwards, goal, space.progress.tick)
+        distances = Bytes(size, space.arena)
+        databases.append(Database(WATCHES, variables, distances))
+        key = cache.key_of(source_key(), f"{size} {space.width}".encode(), table.view)
+        if size >= _CACHED_FROM and (stored := cache.fetch(key)) is not None:
+            distances.view[:] = stored
+            continue
+        late, state, out = HalfWords(size, space.arena), Words(space.width), space.entries(len(backwards))
+        filling = Filling(table=table, distances=distances, size=size, late=late, state=state, out=out)
+        jobs.append((key, filling, Call(space.kernel(fill), filling, SLICE)))
+
+    while jobs:
+        yield [call for _, _, call in jobs[:2]]
+        for key, filling, call in jobs[:2]:
+            if call.outcome == EXHAUSTED and filling.size >= _CACHED_FROM:
+                cache.keep(key, filling.distances.view)
+        jobs = [job for job in jobs if job[2].outcome != EXHAUSTED]
+    return databases
+
+
+def _projected(space: Space, variables: Sequence[Variable], unpaid: set[int]) -> list[Transition] | None:
+    """The cases run backwards on these variables alone. None if they say too little about them to be worth it."""
+    survey, unit = space.survey, _unit(space)
+    cheapest: dict[tuple[object, ...], tuple[int, Allowed, Allowed]] = {}
+    touching = [one for one in space.forwards if not survey.outlines[one.number].after.keys().isdisjoint(variables)]
+    for transition in touching:
+        space.progress.tick()
+        after = {one: values for one, values in survey.outlines[transition.number].after.items() if one in variables}
+        before = survey.facts.narrowed(survey.beside[transition.number], variables)
+        if math.prod(len(before[variable]) for variable in after) > _MOST_GUESSES:
+            return None
+        cost = min(DEAD, max(0, transition.cost.extent.low) // unit) if transition.number in unpaid else 0
+        key = (*before.values(), *map(after.get, variables))
+        if key not in cheapest or cost < cheapest[key][0]:
+            cheapest[key] = cost, before, after
+    unpaid.difference_update(transition.number for transition in touching)
+    return [
+        guess
+        for cost, before, after in cheapest.values()
+        for guess in guesses(Transition({**before, **after}, cost=Const(cost)), list(after), before)
+    ]

@@ -1,0 +1,137 @@
+"""A puzzle's states and moves in compiled form, and what the methods that search them share."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+from fewest.analysis.survey import Survey
+from fewest.errors import InternalError
+from fewest.progress import Progress
+from fewest.rules.interpreter import Interpreter
+from fewest.rules.parts import Move
+
+from . import transitions
+from .kernels import moves
+from .kernels.store import Store, index_states
+from .native.jit import compiled
+from .native.records import Arena, HalfWords, OutOfRoom, Words
+from .packing import Layout, Packed
+from .tables import Transition, move_table
+
+# A method is a generator of rounds. A round is a few calls to kernels, which may run at the same time.
+Round: TypeAlias = Sequence[Callable[[], object]]
+Method: TypeAlias = Generator[Round, None, None]
+
+SLICE = 200_000  # The work of one call, roughly in successors: about a hundredth of a second.
+_MEMORY_SHARE = 0.85
+
+
+class Call:
+    """A call to a kernel, and what it gave."""
+
+    def __init__(self, kernel: Callable[..., int], *arguments: object) -> None:
+        self._call = partial(kernel, *arguments)
+        self.outcome = -1
+
+    def __call__(self) -> None:
+        self.outcome = self._call()
+
+
+class Space:
+    def __init__(self, survey: Survey, interpreter: Interpreter, progress: Progress) -> None:
+        self.survey, self.interpreter, self.progress = survey, interpreter, progress
+        self.rules = interpreter.rules
+        self.layout = Layout(self.rules.variables)
+        self.width = self.layout.width
+        self.start = self.layout.pack({variable: variable.start for variable in self.rules.variables})
+        self.forwards = transitions.forwards(survey, progress.tick)
+        self.walks, self.roamers = transitions.walks(survey)
+        self._goal = transitions.goal_of(survey)
+        self.kernel(index_states)  # Loading the compiler takes memory too.
+        self.arena = Arena(progress.memory.left() * _MEMORY_SHARE)
+
+    @cached_property
+    def table(self) -> Words:
+        return self.table_of(self.forwards)
+
+    def table_of(self, chosen: Sequence[Transition]) -> Words:
+        return move_table(self.layout, chosen, self._goal, self.progress.tick)
+
+    def kernel(self, function: Callable[..., Any]) -> Callable[..., int]:
+        return compiled(function, self.width)
+
+    def entries(self, number: int) -> Words:
+        """Room for so many successors."""
+        return Words((number + 1) * (self.width + 2), self.arena)
+
+    def new_store(self, first: Sequence[Packed]) -> Store:
+        bits = max(12, (2 * len(first)).bit_length())
+        room = 3 << bits - 2
+        states, parents = Words(room * self.width, self.arena), HalfWords(room, self.arena)
+        store = Store(states=states, parents=parents, slots=HalfWords(2**bits, self.arena), bits=bits, room=room)
+        for number, state in enumerate(first):
+            states.write(number * self.width, state)
+            parents[number] = number
+        store.count = len(first)
+        self.kernel(index_states)(store, 0, store.count)
+        return store
+
+    def grow(self, store: Store) -> Method:
+        """Double the store. The old slots go first and one array is copied at a time, to keep the peak low."""
+        if store.bits == 32:
+            raise OutOfRoom
+        store.slots = HalfWords(0)
+        store.bits, store.room = store.bits + 1, 2 * store.room
+        store.states = store.states.grown(store.room * self.width, store.count * self.width, self.arena)
+        store.parents = store.parents.grown(store.room, store.count, self.arena)
+        store.slots = HalfWords(2**store.bits, self.arena)
+        for first in range(0, store.count, 4 * SLICE):
+            yield [Call(self.kernel(index_states), store, first, min(store.count, first + 4 * SLICE))]
+
+    def sample(self, store: Store, number: int) -> list[Packed]:
+        """States from all through the store."""
+        chosen = range(0, store.count, max(1, store.count // number))
+        return [store.states.read(one * self.width, self.width) for one in chosen]
+
+    def way_to(self, store: Store, number: int) -> list[Packed]:
+        """The states from where the store's search began to this one."""
+        numbers = [number]
+        while store.parents[numbers[-1]] != numbers[-1]:
+            numbers.append(store.parents[numbers[-1]])
+        return [store.states.read(one * self.width, self.width) for one in reversed(numbers)]
+
+    def plan_along(self, states: Sequence[Packed], walking: bool = False) -> list[Move]:
+        """The cheapest moves from each state to the next. With `walking`, walks may come between and after."""
+        walks = self.walks if walking else set()
+        numbers = [number for state, after in pairwise(states) for number in self._link(state, after, walks)]
+        numbers += self._link(states[-1], None, walks)
+        return [self.survey.unrolling.cases[number].move for number in numbers]
+
+    def _link(self, first: Packed, wanted: Packed | None, walks: set[int]) -> list[int]:
+        """The fewest walks and then the cheapest step that lead to `wanted`; for None, the fewest walks to the goal."""
+        state, out = self._scratch
+        ways: dict[Packed, list[int]] = {first: []}
+        best: tuple[int, list[int]] | None = None
+        pending = deque([first])
+        while pending:
+            here = pending.popleft()
+            state.write(0, here)
+            if wanted is None and self.kernel(moves.is_goal)(self.table, state):
+                return ways[here]
+            for step in range(self.kernel(moves.successors)(self.table, state, out)):
+                entry = out.read(step * (self.width + 2), self.width + 2)
+                after, number, cost = entry[:-2], entry[-2], entry[-1]
+                if after == wanted and (best is None or cost < best[0]):
+                    best = cost, [*ways[here], number]
+                if number in walks and after not in ways:
+                    ways[after] = [*ways[here], number]
+                    pending.append(after)
+        if best is None:
+            raise InternalError("the compiled search cannot retrace its own plan")
+        return best[1]
+
+    @cached_property
+    def _scratch(self) -> tuple[Words, Words]:
+        return Words(self.width), Words((len(self.forwards) + 1) * (self.width + 2))

@@ -1,0 +1,142 @@
+"""From the survey to transitions: less the dead ends, split into walks and the rest, or run backwards."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from fewest.analysis import pairs
+from fewest.analysis.cases import Allowed, Case, absorb, is_listed, tabulate
+from fewest.analysis.inverses import inverses
+from fewest.analysis.outlines import Outline
+from fewest.analysis.survey import Survey
+from fewest.rules.evaluation import Fault, evaluator
+from fewest.rules.extent import Value, listing
+from fewest.rules.nodes import Const, Family, Node, Read, Select, Variable
+
+from .packing import bits_of
+from .tables import Transition
+
+_MOST_ROAMING_BITS = 12
+_MOST_GUESSES = 64  # at the values that one case overwrote
+_MOST_GOALS = 4096
+
+
+def goal_of(survey: Survey) -> Transition:
+    absorbed = absorb({}, survey.unrolling.goal)
+    assert absorbed is not None
+    return Transition(*absorbed)
+
+
+def forwards(survey: Survey, tick: Callable[[], None]) -> list[Transition]:
+    """The cases, kept from making a value or a pair of values from which the goal is out of reach."""
+    facts, unrolling = survey.facts, survey.unrolling
+    hopeful = survey.from_goal.layers[-1]
+    alive = pairs.held(hopeful)
+    transitions = []
+    for number, (case, outline) in enumerate(zip(unrolling.cases, survey.outlines, strict=True)):
+        tick()
+        fitting = pairs.beside(hopeful, alive, list(facts.sets(outline.after).values()))
+        if fitting is None or survey.from_goal.first_use[number] is None:
+            continue
+        # Values that can stand beside the case's needs, in a state with hope, and not beside what it leaves.
+        before = pairs.beside(hopeful, alive, list(facts.sets(outline.before).values())) or 0
+        doomed = dict.fromkeys(facts.listed[fact][0] for fact in pairs.members(before & ~fitting))
+        wanted = {
+            variable: facts.values(before & fitting & facts.of_variable[variable])
+            for variable in doomed
+            if variable not in outline.after
+        }
+        transitions.append(
+            Transition(case.allowed, case.needs, case.effects, case.cost, unrolling.safety, wanted, number)
+        )
+    return transitions
+
+
+def walks(survey: Survey) -> tuple[set[int], list[Variable]]:
+    """The free cases that another such case can always undo, and the few variables that they change."""
+    cases, facts = survey.unrolling.cases, survey.facts
+    free = {number for number, case in enumerate(cases) if case.cost.extent.high == 0 and not case.needs}
+    undoers: dict[int, list[int]] = {}
+    for first, second in inverses(survey.unrolling, survey.outlines) if free else ():
+        if first in free and second in free:
+            after = survey.outlines[first].after
+            needed = cases[second].allowed
+            known = {**survey.outlines[first].before, **facts.narrowed(survey.beside[first], needed), **after}
+            if all(known.get(variable, frozenset(variable.values)) <= values for variable, values in needed.items()):
+                undoers.setdefault(first, []).append(second)
+    numbers = set(undoers)
+    while stranded := {number for number in numbers if numbers.isdisjoint(undoers[number])}:
+        numbers -= stranded
+    changed = {write.variable for number in numbers for write in survey.unrolling.writes[number]}
+    roamers = [variable for variable in survey.unrolling.rules.variables if variable in changed]
+    return (numbers, roamers) if sum(map(bits_of, roamers)) <= _MOST_ROAMING_BITS else (set(), [])
+
+
+def goal_states(survey: Survey) -> list[dict[Variable, Value]] | None:
+    """Every safe state that meets the goal and might be reached, if they are few."""
+    variables = survey.unrolling.rules.variables
+    if math.prod(len(survey.goal.get(variable, variable.values)) for variable in variables) > _MOST_GOALS:
+        return None
+    tests = [evaluator(node) for node in (*survey.unrolling.safety, *survey.unrolling.goal)]
+    states = []
+    for values in product(*(_in_order(variable, survey.goal) for variable in variables)):
+        try:
+            if all(holds(values) for holds in tests):
+                states.append(dict(zip(variables, values, strict=True)))
+        except Fault:
+            continue
+    return states
+
+
+def backwards(survey: Survey, tick: Callable[[], None]) -> list[Transition] | None:
+    """Transitions from each state to all that lead to it, unless some case cannot be run backwards."""
+    transitions: list[Transition] = []
+    for case, outline in zip(survey.unrolling.cases, survey.outlines, strict=True):
+        tick()
+        undone = _undone(case, outline, survey.unrolling.safety)
+        if undone is None:
+            return None
+        transition, lost = undone
+        if math.prod(len(outline.before.get(variable, variable.values)) for variable in lost) > _MOST_GUESSES:
+            return None
+        transitions.extend(guesses(transition, lost, outline.before))
+    return transitions
+
+
+def guesses(transition: Transition, lost: Sequence[Variable], before: Allowed) -> Iterator[Transition]:
+    """The transition once for each combination of values that the lost variables may have had."""
+    for values in product(*(_in_order(variable, before) for variable in lost)):
+        restored = [(Read(variable), Const(value)) for variable, value in zip(lost, values, strict=True)]
+        yield replace(transition, effects=[*transition.effects, *restored])
+
+
+def _undone(case: Case, outline: Outline, safety: Sequence[Node]) -> tuple[Transition, list[Variable]] | None:
+    """The case backwards, and the variables whose old values the state after it does not show."""
+    written = {target.variable: value for target, value in case.effects if isinstance(target, Read)}
+    if len(written) < len(case.effects) or not all(map(is_listed, written)):
+        return None
+    allowed = {variable: values for variable, values in case.allowed.items() if variable not in written}
+    recovered: dict[Variable, Node] = {}
+    for variable, value in written.items():
+        if isinstance(value, Const):
+            allowed[variable] = outline.after[variable]
+            continue
+        source = next(iter(value.reads)) if len(value.reads) == 1 else None
+        if source is None or source not in written or source in recovered:
+            return None
+        results = tabulate(value, source, _in_order(source, outline.before))
+        origins = {new: Const(old) for old, new in results.items() if new in variable.extent}
+        if not origins or len(origins) < sum(new in variable.extent for new in results.values()):
+            return None
+        allowed[variable] = frozenset(origins)
+        recovered[source] = Select(Family("undo", origins, listing(origins), is_table=True), Read(variable))
+    effects = [(Read(variable), value) for variable, value in recovered.items()]
+    lost = [variable for variable in written if variable not in recovered]
+    return Transition(allowed, effects=effects, rules=(*safety, *case.needs)), lost
+
+
+def _in_order(variable: Variable, allowed: Allowed) -> Sequence[Value]:
+    return (
+        [value for value in variable.values if value in allowed[variable]] if variable in allowed else variable.values
+    )
