@@ -47,7 +47,8 @@ class Progress:
     ) -> None:
         check_limits(max_moves, time_limit, memory_limit)
         self.memory = Memory(memory_limit)
-        self.runner: str | None = None  # who is working, where that is not the runner that was asked for
+        self.runner = ""  # who is at work, and so in the end who decided
+        self.on_tick: Callable[[], None] | None = None
         self.max_moves = max_moves
         self.lower_bound = 0
         self.why_bound: str | None = None
@@ -71,6 +72,8 @@ class Progress:
         return self.why_impossible is not None or (self.best_cost is not None and self.best_cost <= self.lower_bound)
 
     def tick(self) -> None:
+        if self.on_tick is not None:
+            self.on_tick()
         seconds = self.seconds
         if seconds >= self._time_limit:
             raise LimitReached(OUT_OF_TIME)

@@ -9,7 +9,7 @@ from .errors import InputError, InternalError, did_you_mean
 from .language.draft import Draft
 from .language.puzzle import Puzzle, draft_of
 from .language.state import State
-from .progress import LimitReached, Progress, Status
+from .progress import OUT_OF_MEMORY, LimitReached, Progress, Status
 from .results import Impossible, Interrupted, Result, Shortest, Undecided
 from .rules.interpreter import Interpreter, Step
 from .rules.parts import Rules
@@ -17,11 +17,12 @@ from .wording import plural
 
 # Each runner's module, imported only when it is needed.
 RUNNERS = {
+    "auto": "fewest.runners.auto",
     "cpsat": "fewest.runners.cpsat",
     "constraint": "fewest.runners.backtracking",
     "search": "fewest.runners.search",
 }
-DEFAULT_RUNNER = "cpsat"
+DEFAULT_RUNNER = "auto"
 
 
 def solve(
@@ -44,6 +45,7 @@ def solve(
         hint = did_you_mean(str(runner), RUNNERS)
         raise InputError(f"there is no runner {runner!r}.{hint} The runners are {', '.join(RUNNERS)}.")
     progress = Progress(max_moves, time_limit, memory_limit, watch)
+    progress.runner = "cpsat" if runner == "auto" else runner
     try:
         rules = checked_rules(draft, progress.tick)
         _run(rules, runner, progress)
@@ -51,12 +53,13 @@ def solve(
         progress.refute(str(proof))
     except LimitReached as limit:
         if not progress.settled:
-            return _undecided(draft, runner, progress, str(limit))
+            return _undecided(draft, progress, str(limit))
     except MemoryError:
-        return _undecided(draft, runner, progress, "the memory ran out")
+        return _undecided(draft, progress, OUT_OF_MEMORY)
     except KeyboardInterrupt:
-        raise Interrupted(_undecided(draft, runner, progress, "the search was interrupted")) from None
+        raise Interrupted(_undecided(draft, progress, "the search was interrupted")) from None
 
+    runner = progress.runner
     if progress.why_impossible is not None:
         return Impossible(puzzle=draft.name, reason=progress.why_impossible, runner=runner, seconds=progress.seconds)
     if progress.best is None or not progress.settled:
@@ -97,12 +100,12 @@ def _run(rules: Rules, runner: str, progress: Progress) -> None:
         import_module(RUNNERS[runner]).run(interpreter, progress)
 
 
-def _undecided(draft: Draft, runner: str, progress: Progress, cause: str) -> Undecided:
+def _undecided(draft: Draft, progress: Progress, cause: str) -> Undecided:
     best = progress.best
     return Undecided(
         puzzle=draft.name,
         reason=f"{cause}; {_bound_in_words(draft, progress)}" if progress.lower_bound else cause,
-        runner=runner,
+        runner=progress.runner,
         seconds=progress.seconds,
         lower_bound=progress.lower_bound,
         plan=None if best is None else tuple(step.move for step in best),

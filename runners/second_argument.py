@@ -28,12 +28,12 @@ class Optimum(NamedTuple):
 
 
 class SecondArgument:
-    def __init__(self, interpreter: Interpreter, progress: Progress) -> None:
+    def __init__(self, interpreter: Interpreter, progress: Progress, in_background: bool = True) -> None:
         self.optimum: Optimum | None = None  # It never depends on the clock.
         self._progress = progress
         self._cheapest_move = interpreter.rules.cheapest_move
         self._exploration = Exploration(interpreter)
-        self._next_slice = time.monotonic() + _SLICE
+        self._next_slice = time.monotonic() + _SLICE if in_background else math.inf
 
     def begin(self) -> None:
         """A first look, which is enough for a small impossible puzzle."""

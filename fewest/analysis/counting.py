@@ -43,10 +43,10 @@ def programme(unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed, 
 
 def least_cost(programme: Programme, costs: Sequence[int], tick: Callable[[], None]) -> int | None:
     """A cost that no plan can go below, or None if no numbers of moves add up to the goal."""
-    weights = _weights(programme, costs, None, tick)
+    weights = best_weights(programme, costs, None, tick)
     if weights is None:
         # Weights under which the goal is higher than the start, and no case gains anything.
-        weights = _weights(programme, [0] * len(costs), 1, tick) or {}
+        weights = best_weights(programme, [0] * len(costs), 1, tick) or {}
     gap = sum(weight * programme.gaps[measure] for measure, weight in weights.items())
     if gap <= 0:
         return 0
@@ -62,14 +62,14 @@ def least_cost(programme: Programme, costs: Sequence[int], tick: Callable[[], No
 
 def all_plans_cost_the_same(programme: Programme, costs: Sequence[int], tick: Callable[[], None]) -> bool:
     """Whether the most that a plan can cost seems to be the least. This only chooses a method, so it is not checked."""
-    weights = _weights(programme, [-cost for cost in costs], None, tick) if all(costs) else None
+    weights = best_weights(programme, [-cost for cost in costs], None, tick) if all(costs) else None
     if not weights:
         return False
     most = -sum(weight * programme.gaps[measure] for measure, weight in weights.items())
     return most < (least_cost(programme, costs, tick) or 0) + 1
 
 
-def _weights(
+def best_weights(
     programme: Programme, costs: Sequence[int], most: int | None, tick: Callable[[], None]
 ) -> dict[int, Fraction] | None:
     """The best weights, or None if GLOP finds no best. Nothing rests on GLOP being right."""

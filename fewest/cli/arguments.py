@@ -97,6 +97,8 @@ def _parser(command: str, model: Model | None, first_reading: bool = False) -> _
     parser.add_argument("--runner", choices=list(RUNNERS), default=DEFAULT_RUNNER, type=str.lower, help=runners)
     parser.add_argument("--max-moves", type=_count, metavar="N", help="look at plans of at most N moves")
     parser.add_argument("--time-limit", type=_seconds, metavar="S", help="stop after S seconds")
+    about = "use at most this much, such as 500M or 4G (default: 60%% of what is free)"
+    parser.add_argument("--memory-limit", type=_size, metavar="SIZE", help=about)
     if command == "solve":
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     if command == "trace":
@@ -135,5 +137,14 @@ def _not_negative(number: float) -> float:
     return number
 
 
+def _bytes(text: str) -> int:
+    found = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([KMGT])I?)?B?", text.strip().upper())
+    size = int(float(found[1]) * 1024 ** " KMGT".index(found[2] or " ")) if found else 0
+    if size < 2**20:
+        raise ValueError(text)
+    return size
+
+
+_size = _reader(_bytes, "a size of 1M or more, such as 500M or 4G")
 _count = _reader(lambda text: _not_negative(int(text)), "a whole number, 0 or more")
 _seconds = _reader(lambda text: _not_negative(float(text)), "a number of seconds, 0 or more")

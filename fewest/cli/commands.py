@@ -5,7 +5,7 @@ import json
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 
 from ..checking import Illegal, Solved, check
@@ -74,6 +74,12 @@ def _model_output() -> contextlib.AbstractContextManager[object]:
     return contextlib.redirect_stdout(sys.stderr)
 
 
+def _drawn(text_of: Callable[..., str], *arguments: object) -> str:
+    """Text for which the model's drawing is run."""
+    with _model_output():
+        return text_of(*arguments)
+
+
 def _list() -> Exit:
     rows = []
     for name in built_in_names():
@@ -87,7 +93,9 @@ def _list() -> Exit:
 def _optimum(puzzle: Puzzle, given: Namespace, deadline: Deadline) -> tuple[Result, Exit]:
     try:
         with live_progress() as watch:
-            result = solve(puzzle, given.runner, given.max_moves, deadline.left, watch=watch)
+            result = solve(
+                puzzle, given.runner, given.max_moves, deadline.left, memory_limit=given.memory_limit, watch=watch
+            )
     except Interrupted as interrupt:
         return interrupt.result, Exit.INTERRUPTED
     return result, _STATUSES[type(result)]
@@ -103,8 +111,7 @@ def _show(result: Result, as_json: bool) -> None:
     if as_json:
         print(json.dumps(result_json(result)))
         return
-    with _model_output():
-        plan = report.plan_text(result)
+    plan = _drawn(report.plan_text, result)
     say(f"{result.puzzle}\n" + (f"\n{plan}\n" if plan else ""))
     say(report.verdict_text(result), _TONES[type(result)])
 
@@ -118,7 +125,7 @@ def _check(puzzle: Puzzle, given: Namespace, deadline: Deadline) -> Exit:
         else:
             say(f"Unfinished after {size}: {replay.reason}.", "bad")
         heading = "The state before that move:" if isinstance(replay, Illegal) else "The state at the end:"
-        say(f"\n{heading}\n{report.indented(str(replay.states[-1]), 2)}")
+        say(f"\n{heading}\n{report.indented(_drawn(str, replay.states[-1]), 2)}")
         return Exit.NO
     say(f"Accepted: the plan solves the puzzle in {size}.", "good")
     sys.stdout.flush()
@@ -132,12 +139,12 @@ def _trace(puzzle: Puzzle, given: Namespace, deadline: Deadline) -> Exit:
     counts = dict.fromkeys(("made", "refused", "undone"), 0)
     for number, event in enumerate(trace(puzzle, given.max_moves, deadline.left)):
         if number == 0:
-            say(f"{puzzle.name}: depth-first backtracking\n\n{report.pictured('start', start)}")
+            say(f"{puzzle.name}: depth-first backtracking\n\n{_drawn(report.pictured, 'start', start)}")
         if event.move is None:
             break
         counts[event.kind] += 1
         if number < given.limit:
-            say(report.trace_line(event), "faint" if event.kind == "refused" else None)
+            say(_drawn(report.trace_line, event), "faint" if event.kind == "refused" else None)
     if number > given.limit:
         say(f"... and {plural(number - given.limit, 'more line')}; raise --limit to see them.")
     say("\nMoves " + ", ".join(f"{kind}: {total:,}" for kind, total in counts.items()) + ".\n")

@@ -4,54 +4,96 @@ The loop is in `runners/horizon.py`. Here, `encoding` and `expressions` turn one
 what the survey found, `horizons` stamps the steps out, and `portfolio` runs `solver`.
 """
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from fewest.analysis.survey import Survey, survey
-from fewest.progress import Progress
+from fewest.progress import LimitReached, Progress
 from fewest.rules.interpreter import Interpreter
 from fewest.rules.parts import Move
 
 from ..horizon import Stalled, raise_horizon
 from ..second_argument import SecondArgument
-from .horizons import Horizons
-from .portfolio import best_solution, quick_solution
+
+_BYTES_PER_LITERAL = 250  # while a model is being solved by two settings
+_SMALL_MODEL = 100_000  # literals, which fit in any memory that Python does
+_LITERALS_PER_CASE = 25  # at least, in practice
+_WORK_BEFORE_STALLING = 0.3
+
+
+class Allowance(NamedTuple):
+    """What may be spent: literals and CP-SAT's deterministic time over all horizons, and bytes on any one."""
+
+    size: float = math.inf
+    work: float = math.inf
+    memory: float = math.inf
+
+
+class AllowanceSpent(Exception):
+    pass
 
 
 def run(interpreter: Interpreter, progress: Progress) -> None:
     second = SecondArgument(interpreter, progress)
     second.begin()
-    known = survey(interpreter.rules, progress.tick)
+    solve_horizons(survey(interpreter.rules, progress.tick), interpreter, progress, second, Allowance())
+
+
+def solve_horizons(
+    known: Survey, interpreter: Interpreter, progress: Progress, second: SecondArgument, allowance: Allowance
+) -> None:
     progress.raise_bound(*known.cost)
     if progress.max_moves is not None and progress.max_moves < known.length.least:
         raise progress.out_of_moves()
-    finder = _Finder(known, interpreter, progress, second)
-    raise_horizon(interpreter, progress, second, finder.cheapest_plan, max(1, known.length.least))
+    if known.length.least * len(known.outlines) * _LITERALS_PER_CASE > allowance.size:
+        raise AllowanceSpent
+    finder = _Finder(known, interpreter, progress, second, allowance)
+    first = max(1, known.length.least, progress.lower_bound if interpreter.rules.counts_moves else 0)
+    raise_horizon(interpreter, progress, second, finder.cheapest_plan, first)
 
 
 class _Finder:
-    def __init__(self, known: Survey, interpreter: Interpreter, progress: Progress, second: SecondArgument) -> None:
+    def __init__(
+        self, known: Survey, interpreter: Interpreter, progress: Progress, second: SecondArgument, allowance: Allowance
+    ) -> None:
+        from .horizons import Horizons
+
         self._horizons = Horizons(known, second.tick)
-        self._interpreter, self._progress, self._second = interpreter, progress, second
-        # Kept apart from the bound in `progress`, which may depend on the clock, so that the models never do.
-        self._least = known.cost.least
+        self._interpreter, self._progress, self._second, self._left = interpreter, progress, second, allowance
+        # Kept apart from the bound in `progress`, which may come to depend on the clock, so that the models never do.
+        self._least = progress.lower_bound
         # Proving a least sum of unequal costs can be hopeless for CP-SAT even where the states are few.
         self._may_stall = not interpreter.rules.equal_costs
 
     def cheapest_plan(self, horizon: int) -> list[Move] | None:
+        from .portfolio import best_solution, quick_solution
+
         def offer(solution: Sequence[int]) -> None:
             self._progress.offer(self._interpreter, self._horizons.plan(horizon, solution))
 
+        self._pay_for(horizon)
         if self._second.optimum is not None:
             self._least, self._may_stall = self._second.optimum.cost, False
         model = self._horizons.model(horizon, self._least, cheaper_than=self._progress.best_cost)
-        if self._may_stall:
-            decided, solution = quick_solution(model, self._second.tick)
-            if not decided:
+        work = min(self._left.work, _WORK_BEFORE_STALLING if self._may_stall else math.inf)
+        if work == math.inf:
+            solution = best_solution(model, self._second.tick, salvage=offer)
+        else:
+            attempt = quick_solution(model, work, self._second.tick)
+            solution, self._left = attempt.solution, self._left._replace(work=self._left.work - attempt.work)
+            if not attempt.decided:
                 self._may_stall = False
                 if solution is not None:
                     offer(solution)
-                raise Stalled
-        else:
-            solution = best_solution(model, self._second.tick, salvage=offer)
+                raise Stalled if self._left.work == math.inf else AllowanceSpent
         self._least = max(self._least, (horizon + 1) * self._interpreter.rules.cheapest_move)
         return None if solution is None else self._horizons.plan(horizon, solution)
+
+    def _pay_for(self, horizon: int) -> None:
+        size = self._horizons.size(horizon)
+        self._left = self._left._replace(size=self._left.size - size)
+        if self._left.size < 0 or self._left.work <= 0 or size * _BYTES_PER_LITERAL > self._left.memory:
+            raise AllowanceSpent
+        if size > _SMALL_MODEL and size * _BYTES_PER_LITERAL > self._progress.memory.left():
+            raise LimitReached(f"the model for {horizon:,} moves would pass the memory limit (try the search runner)")

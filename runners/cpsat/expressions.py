@@ -15,7 +15,7 @@ from fewest.analysis.cases import is_listed, satisfying, tabulate
 from fewest.analysis.linear import Linear, difference, linear
 from fewest.rules.evaluation import evaluator
 from fewest.rules.extent import Extent, Kind, Value, only
-from fewest.rules.nodes import Among, Const, Node, Op, Read, Select, Variable, in_order, is_tuple
+from fewest.rules.nodes import Among, Const, Family, Node, Op, Read, Select, Variable, in_order, is_tuple
 from fewest.rules.simplify import has_value
 
 from . import arithmetic
@@ -52,7 +52,7 @@ class Encoder:
         self._tick = tick
         self._truths: dict[Node, int] = {}
         self._numbers: dict[Node, Sum] = {}
-        self._sources: dict[Node, dict[Value, list[Value]]] = {}
+        self._sources: dict[Node | Family, dict[Value, list[Value]]] = {}
 
     def following(self) -> "Encoder":
         """An encoder into a new block, which reuses what this one has encoded."""
@@ -153,6 +153,10 @@ class Encoder:
         match node:
             case Const(value):
                 return YES if value in allowed else NO
+            case Select(family, key) if family.is_table:
+                sources = self._keys_by_value(family)
+                results = allowed.ordered() if allowed.size < len(sources) else [v for v in sources if v in allowed]
+                return block.any_of([self.equals(key, one) for result in results for one in sources.get(result, ())])
             case Select() | Op("if"):
                 ways = []
                 for when, part in self._alternatives(node):
@@ -218,6 +222,13 @@ class Encoder:
             for value, result in tabulate(node, variable, variable.values).items():
                 sources[result].append(value)
         return self._sources[node]
+
+    def _keys_by_value(self, table: Family) -> dict[Value, list[Value]]:
+        if table not in self._sources:
+            sources = self._sources[table] = defaultdict(list)
+            for key, member in table.members.items():
+                sources[member.extent.ordered()[0]].append(key)
+        return self._sources[table]
 
     def _one_of(self, variable: Variable, values: Iterable[Value]) -> int:
         literals, wanted = self.literals[variable], set(values)

@@ -3,16 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from fewest.analysis.survey import Survey
-from fewest.progress import LimitReached
 from fewest.rules.parts import Move
 
 from . import pruning
 from .block import Block, Sum, total
 from .encoding import encode
 from .solver import Model
-
-# In literals. A model of this size takes about 3 GB while it is solved.
-_MOST_SIZE = 15_000_000
 
 
 class Horizons:
@@ -28,10 +24,12 @@ class Horizons:
         self._strides: list[Model] = []
         self._near_goal: dict[int, Block] = {}
 
+    def size(self, horizon: int) -> int:
+        """Roughly, in literals."""
+        return horizon * self._stride_size
+
     def model(self, horizon: int, least: int, cheaper_than: int | None) -> Model:
         """The model whose best solution is a cheapest plan of `horizon` moves or fewer. None costs under `least`."""
-        if horizon * self._stride_size > _MOST_SIZE:
-            raise LimitReached(f"the model for {horizon:,} moves would be too large to solve (try the search runner)")
         while len(self._strides) <= horizon:
             self._tick()
             self._strides.append(self._stride(len(self._strides)))

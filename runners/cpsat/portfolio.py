@@ -9,7 +9,6 @@ from .solver import Attempt, Model
 
 _POLL = 0.01  # seconds
 _PATIENCE = 0.25  # seconds
-_QUICK_WORK = 0.3
 
 
 class _Setting(NamedTuple):
@@ -47,15 +46,15 @@ def best_solution(
     return solution
 
 
-def quick_solution(model: Model, tick: Callable[[], None]) -> tuple[bool, Sequence[int] | None]:
-    """Whether a fixed, small amount of work decides the model, and the best solution that it finds."""
-    attempt = Attempt(model, f"{_FIRST.parameters} max_deterministic_time: {_QUICK_WORK}", threading.Event())
+def quick_solution(model: Model, work: float, tick: Callable[[], None]) -> Attempt:
+    """The first setting alone, for at most so much work."""
+    attempt = Attempt(model, f"{_FIRST.parameters} max_deterministic_time: {work:f}", threading.Event())
     try:
         while not attempt.wait(_POLL):
             tick()
     finally:
         Attempt.stop_all([attempt], patience=_PATIENCE)
-    return attempt.decided, attempt.solution
+    return attempt
 
 
 def _race(model: Model, attempts: dict[_Setting, Attempt], tick: Callable[[], None]) -> Sequence[int] | None:

@@ -12,6 +12,7 @@ from .kernels.layers import BATCH, Layers, Side, sweep
 from .native.records import Words
 from .packing import Packed, bits_of
 from .patterns import Guide
+from .potentials import Reweighting
 from .space import SLICE, Call, Method, Space
 from .tables import Transition
 
@@ -72,21 +73,24 @@ class BreadthFirst:
 
 
 class BestFirst:
-    """Cheapest-first, or A* if the guide has sums; or, `diving`, depth-first for any plan at all.
+    """Cheapest-first; or A*, with a guide that has sums or with `weighted` costs, but not both;
+    or, `diving`, depth-first for any plan at all.
 
     `guide` may be replaced between rounds by one that differs only in finding more dead ends.
     """
 
-    def __init__(self, space: Space, guide: Guide, diving: bool = False) -> None:
+    def __init__(self, space: Space, guide: Guide, diving: bool = False, weighted: Reweighting | None = None) -> None:
         self._space = space
         self.guide = guide
         self.bound = 0
-        self._why = f"{'A* with pattern databases' if guide.databases else 'cheapest-first search'} rules that out"
-        others = [one for one in space.forwards if one.number not in space.walks]
+        self._weighted = weighted or Reweighting(space.forwards)
+        informed = self._weighted.transitions is not space.forwards or any(one.role for one in guide.databases)
+        self._why = f"{'A* search' if informed else 'cheapest-first search'} rules that out"
+        others = [one for one in self._weighted.transitions if one.number not in space.walks]
         region = 2 ** sum(map(bits_of, space.roamers))
         store = space.new_store([space.start])
         self._frontier = Frontier(
-            table=space.table_of(others) if space.walks else space.table,
+            table=space.table_of(others),
             walks=space.table_of([one for one in space.forwards if one.number in space.walks]),
             roamers=Words.of(space.layout.pattern(space.roamers)),
             guide=guide.words,
@@ -106,16 +110,17 @@ class BestFirst:
 
     def rounds(self) -> Method:
         space, frontier, store = self._space, self._frontier, self._frontier.store
+        _, scale, offset = self._weighted
         call = Call(space.kernel(advance), frontier, SLICE)
         while call.outcome != FOUND:
             frontier.guide = self.guide.words
             yield [call]
-            space.progress.states, self.bound = store.count, frontier.bound
+            space.progress.states, self.bound = store.count, -(-(frontier.bound + offset) // scale)
             if call.outcome == EXHAUSTED:
                 raise _ran_out(store.count)
             if call.outcome == CUT_OFF:
                 raise LimitReached("the costs add up to more than the search can count")
-            _bound(space, frontier.bound, self._why)
+            _bound(space, self.bound, self._why)
             if call.outcome == FULL and store.count + frontier.burst > store.room:
                 yield from space.grow(store)
                 frontier.costs = frontier.costs.grown(store.room, store.count, space.arena)

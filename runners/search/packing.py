@@ -42,6 +42,10 @@ class Layout:
             self._places[id(values)] = {one: place for place, one in enumerate(values)}
         return self._places[id(values)][value]
 
+    def value(self, state: Packed, variable: Variable) -> Value:
+        word, shift, mask = self.fields[variable]
+        return variable.values[state[word] >> shift & mask]
+
     def masks(self, variables: Iterable[Variable]) -> list[int]:
         """Words with all the bits of these variables set."""
         words = [0] * self.width

@@ -49,26 +49,26 @@ class Guide:
         return self._space.kernel(estimate)(self.words, state if isinstance(state, Words) else Words.of(state))
 
 
-def sums(space: Space, bits: int, both_ways: bool = False) -> Generator[Round, None, list[Database]]:
+def sums(space: Space, bits: int) -> Generator[Round, None, list[Database]]:
     """Databases to add up: the goal's variables in their own order, cut into patterns of at most so many bits.
 
-    With `both_ways`, a second sum is cut from the other end.
+    A second sum is cut from the other end.
     """
     goal = space.survey.goal
     variables = [one for one in _candidates(space) if len(goal.get(one, one.values)) < len(one.values)]
     cuts = [_cut(variables, bits), _cut(variables[::-1], bits)[::-1]]
     databases: list[Database] = []
-    for patterns in cuts if both_ways and cuts[0] != cuts[1] else cuts[:1]:
+    for patterns in cuts if cuts[0] != cuts[1] else cuts[:1]:
         unpaid = {transition.number for transition in space.forwards}
         built = yield from _build(space, patterns[:_MOST_PATTERNS], unpaid)
         databases += [one._replace(role=ENDS_SUM if one is built[-1] else ADDS) for one in built]
     return databases
 
 
-def watchers(space: Space, bits: int, sample: Sequence[Packed]) -> Generator[Round, None, list[Database]]:
+def watchers(space: Space, bits: int, sample: Sequence[Packed] | None) -> Generator[Round, None, list[Database]]:
     """Databases that find dead ends, each over a variable and those that change with it.
 
-    Only those that find one in the sample, which the others miss, are kept.
+    Given a sample of states, only those are kept that find a dead end in it which the others miss.
     """
     candidates = _candidates(space)
     partners: dict[Variable, dict[Variable, None]] = defaultdict(dict)
@@ -85,8 +85,11 @@ def watchers(space: Space, bits: int, sample: Sequence[Packed]) -> Generator[Rou
                     pattern.append(partner)
         patterns[tuple(sorted(pattern, key=lambda variable: variable.index))] = None
 
+    databases = yield from _build(space, [one for one in patterns if len(one) > 1], set())
+    if sample is None:
+        return databases
     kept, states = [], [Words.of(state) for state in sample]
-    for database in (yield from _build(space, [one for one in patterns if len(one) > 1], set())):
+    for database in databases:
         space.progress.tick()
         guide = Guide(space, [database])
         alive = [state for state in states if guide.estimate(state) >= 0]

@@ -7,7 +7,7 @@ comes out, depends on work done and never on the clock.
 import contextlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import count, islice
 
 from fewest.analysis import counting
 from fewest.errors import InputError
@@ -16,15 +16,16 @@ from . import patterns
 from .methods import BestFirst, BreadthFirst, Deepening
 from .native.records import OutOfRoom
 from .patterns import Guide
+from .potentials import reweighted
 from .space import Method, Space
 
-# After so many rounds of plain sweeping, it is worth looking for dead ends and for estimates.
 _ROUNDS_UNGUIDED = 12
 _SAMPLE = 400
 _WATCHER_BITS = 12
-# The bits of each pattern, whether to cut a second sum, and how many rounds to search before building the next size.
-_PATTERN_SIZES = [(16, True, 15), (20, True, 100), (24, True, None)]
-_ROUNDS_OF_TRIAL = 10
+# The bits of each pattern, and how many rounds to search before building the next size.
+_PATTERN_SIZES = [(16, 15), (20, 150), (24, None)]
+_ROUNDS_OF_TRIAL = 8
+_TURNS_OF_LEADER = 16
 
 
 def search(space: Space, forced: str | None) -> None:
@@ -50,68 +51,89 @@ def _chosen(space: Space) -> Method:
     if counting.all_plans_cost_the_same(space.survey.programme, space.survey.prices, progress.tick):
         with contextlib.suppress(OutOfRoom):
             yield from BestFirst(space, Guide(space), diving=True).rounds()
-    if not progress.settled and rules.cheapest_move == 0:
-        yield from _sweeping(space, BestFirst(space, Guide(space)))
-    elif not progress.settled:
-        yield from _sweeping_and_deepening(space)
-
-
-def _sweeping(space: Space, sweeper: BreadthFirst | BestFirst) -> Method:
-    """Visit states in order of cost. If that takes a while, learn to spot dead ends."""
-    rounds = sweeper.rounds()
-    yield from islice(rounds, _ROUNDS_UNGUIDED)
-    if not space.progress.settled:
-        sweeper.guide = Guide(space, (yield from patterns.watchers(space, _WATCHER_BITS, sweeper.sample(_SAMPLE))))
-        yield from rounds
-
-
-def _sweeping_and_deepening(space: Space) -> Method:
-    """Sweep, and try IDA* beside it. The one that falls behind is dropped, and IDA* goes on if the memory runs out."""
-    progress = space.progress
-    sweeper = BreadthFirst(space, both_ends=True) if space.rules.equal_costs else BestFirst(space, Guide(space))
-    sweeping, deepener = _sweeping(space, sweeper), Deepening(space, Guide(space))
-    deepening = _deepening(space, deepener)
+    if progress.settled:
+        return
+    # A first sweep settles most puzzles. If not, its states show which dead ends and estimates are worth having.
+    sweeper: BreadthFirst | BestFirst
+    sweeper = BreadthFirst(space, True) if rules.equal_costs and rules.cheapest_move else BestFirst(space, Guide(space))
+    sweeping, watchers = sweeper.rounds(), []
     with contextlib.suppress(OutOfRoom):
-        yield from islice(sweeping, 2 * _ROUNDS_UNGUIDED)
-        for number, calls in enumerate(_side_by_side(space, sweeping, deepening)):
-            yield calls
-            if number > _ROUNDS_OF_TRIAL and deepener.bound > 1.2 * sweeper.bound:
-                break
-            if number > _ROUNDS_OF_TRIAL and 0 < deepener.bound < 0.8 * sweeper.bound:
-                yield from sweeping
+        yield from islice(sweeping, _ROUNDS_UNGUIDED)
+        if progress.settled:
+            return
+        sample = sweeper.sample(_SAMPLE)
+        watchers = yield from patterns.watchers(space, _WATCHER_BITS, sample)
+        sweeper.guide = Guide(space, watchers)
+        if isinstance(sweeper, BestFirst):
+            alive = [state for state in sample if sweeper.guide.estimate(state) >= 0]
+            sweeper = BestFirst(space, sweeper.guide, weighted=reweighted(space, alive))
+            sweeping = sweeper.rounds()
+        yield from islice(sweeping, _ROUNDS_UNGUIDED if rules.cheapest_move else None)
+    if progress.settled:
+        return
+    if not rules.cheapest_move:
+        raise OutOfRoom
+
+    # IDA* joins in, and goes on alone if the sweep runs out of memory. Whichever has the higher bound gets more turns.
+    deepener = Deepening(space, Guide(space, watchers))
+    deepening = _deepening(space, deepener)
+    for number in count():
+        rare_turn = number < _ROUNDS_OF_TRIAL or number % _TURNS_OF_LEADER == 0
+        try:
+            ours = next(sweeping, None) if rare_turn or deepener.bound <= 1.2 * sweeper.bound else ()
+        except OutOfRoom:
+            ours = None
+        if ours is None:
+            break
+        deepener.workers = 1 if ours else 2
+        theirs = next(deepening, ()) if rare_turn or not 0 < deepener.bound < 0.8 * sweeper.bound else ()
+        if progress.settled:
+            return
+        yield [*ours, *theirs]
     del sweeper, sweeping
     if not progress.settled:
         deepener.workers, progress.states = 2, None
         yield from deepening
 
 
-def _side_by_side(space: Space, first: Method, second: Method) -> Method:
-    while not space.progress.settled and (ours := next(first, None)) and (theirs := next(second, None)):
-        yield [*ours, *theirs]
-
-
 def _deepening(space: Space, deepener: Deepening) -> Method:
     """IDA*, with larger databases as the work grows, while there is room for them."""
-    rounds = deepener.rounds()
-    with contextlib.suppress(OutOfRoom):
-        for bits, both_ways, patience in _PATTERN_SIZES:
-            if not space.progress.settled:
-                deepener.guide = Guide(space, (yield from patterns.sums(space, bits, both_ways)))
-                yield from islice(rounds, patience or 0)
+    rounds, watchers = deepener.rounds(), deepener.guide.databases
+    for bits, patience in _PATTERN_SIZES:
+        try:
+            deepener.guide = Guide(space, [*(yield from patterns.sums(space, bits)), *watchers])
+        except OutOfRoom:
+            break
+        yield from islice(rounds, patience)
+        if space.progress.settled:
+            return
     yield from rounds
 
 
 def _forced(space: Space, name: str) -> Method:
     """One method alone, for tests and benchmarks. Where it does not apply, cheapest-first search stands in."""
     rules, guide = space.rules, Guide(space)
-    if name not in ("breadth-first", "both-ends", "cheapest-first", "depth-first", "a-star", "ida-star"):
+    if name not in (
+        "breadth-first",
+        "both-ends",
+        "cheapest-first",
+        "depth-first",
+        "dead-ends",
+        "potentials",
+        "a-star",
+        "ida-star",
+    ):
         raise InputError(f"FEWEST_METHOD is {name!r}, which is no method. Unset it.")
     if name.endswith("star"):
-        guide = Guide(space, (yield from patterns.sums(space, _PATTERN_SIZES[0][0], both_ways=True)))
+        guide = Guide(space, (yield from patterns.sums(space, _PATTERN_SIZES[0][0])))
+    elif name == "dead-ends":
+        guide = Guide(space, (yield from patterns.watchers(space, _WATCHER_BITS, None)))
     if name in ("breadth-first", "both-ends") and rules.equal_costs and rules.cheapest_move:
         yield from BreadthFirst(space, both_ends=name == "both-ends").rounds()
     elif name == "ida-star" and rules.cheapest_move:
         yield from Deepening(space, guide).rounds()
+    elif name == "potentials":
+        yield from BestFirst(space, guide, weighted=reweighted(space, [space.start])).rounds()
     elif name == "depth-first":
         yield from BestFirst(space, guide, diving=True).rounds()
     if not space.progress.settled:
