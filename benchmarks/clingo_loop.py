@@ -1,6 +1,6 @@
 """Incremental clingo: ground one more step, solve, and keep what was learnt.
 
-Usage: python benchmarks/clingo_loop.py PROGRAM.lp [clingo options]. It prints the fewest moves.
+Usage: python benchmarks/clingo_loop.py PROGRAM.lp [FACTS.lp] [clingo options]. It prints the fewest moves.
 """
 
 import itertools
@@ -9,9 +9,11 @@ import sys
 from clingo import Control, Function, Number
 
 
-def fewest_moves(program: str, options: list[str]) -> int:
-    control = Control(options)
-    control.load(program)
+def fewest_moves(arguments: list[str]) -> int:
+    files = [word for word in arguments if word.endswith(".lp")]
+    control = Control([word for word in arguments if word not in files])
+    for file in files:
+        control.load(file)
     for horizon in itertools.count():
         time = [Number(horizon)]
         control.ground([("step", time) if horizon else ("base", []), ("check", time)])
@@ -24,4 +26,4 @@ def fewest_moves(program: str, options: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    print(fewest_moves(sys.argv[1], sys.argv[2:]))
+    print(fewest_moves(sys.argv[1:]))

@@ -1,0 +1,41 @@
+; Lights Out in STRIPS: a press names the old and the new state of each light that it switches.
+(define (domain lights-out)
+  (:requirements :strips)
+  (:predicates (is ?light ?state) (opposite ?state ?other)
+               (corner ?a ?b ?c) (edge ?a ?b ?c ?d) (middle ?a ?b ?c ?d ?e))
+
+  (:action press-corner
+    :parameters (?a ?b ?c ?a-old ?a-new ?b-old ?b-new ?c-old ?c-new)
+    :precondition (and (corner ?a ?b ?c)
+                       (is ?a ?a-old) (opposite ?a-old ?a-new)
+                       (is ?b ?b-old) (opposite ?b-old ?b-new)
+                       (is ?c ?c-old) (opposite ?c-old ?c-new))
+    :effect (and (not (is ?a ?a-old)) (is ?a ?a-new)
+                 (not (is ?b ?b-old)) (is ?b ?b-new)
+                 (not (is ?c ?c-old)) (is ?c ?c-new)))
+
+  (:action press-edge
+    :parameters (?a ?b ?c ?d ?a-old ?a-new ?b-old ?b-new ?c-old ?c-new ?d-old ?d-new)
+    :precondition (and (edge ?a ?b ?c ?d)
+                       (is ?a ?a-old) (opposite ?a-old ?a-new)
+                       (is ?b ?b-old) (opposite ?b-old ?b-new)
+                       (is ?c ?c-old) (opposite ?c-old ?c-new)
+                       (is ?d ?d-old) (opposite ?d-old ?d-new))
+    :effect (and (not (is ?a ?a-old)) (is ?a ?a-new)
+                 (not (is ?b ?b-old)) (is ?b ?b-new)
+                 (not (is ?c ?c-old)) (is ?c ?c-new)
+                 (not (is ?d ?d-old)) (is ?d ?d-new)))
+
+  (:action press-middle
+    :parameters (?a ?b ?c ?d ?e ?a-old ?a-new ?b-old ?b-new ?c-old ?c-new ?d-old ?d-new ?e-old ?e-new)
+    :precondition (and (middle ?a ?b ?c ?d ?e)
+                       (is ?a ?a-old) (opposite ?a-old ?a-new)
+                       (is ?b ?b-old) (opposite ?b-old ?b-new)
+                       (is ?c ?c-old) (opposite ?c-old ?c-new)
+                       (is ?d ?d-old) (opposite ?d-old ?d-new)
+                       (is ?e ?e-old) (opposite ?e-old ?e-new))
+    :effect (and (not (is ?a ?a-old)) (is ?a ?a-new)
+                 (not (is ?b ?b-old)) (is ?b ?b-new)
+                 (not (is ?c ?c-old)) (is ?c ?c-new)
+                 (not (is ?d ?d-old)) (is ?d ?d-new)
+                 (not (is ?e ?e-old)) (is ?e ?e-new))))
