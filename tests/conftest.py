@@ -9,6 +9,11 @@ import pytest
 from fewest.solving import RUNNERS
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ["FEWEST_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(params=list(RUNNERS))
 def runner(request):
     return request.param

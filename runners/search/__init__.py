@@ -4,6 +4,7 @@
 """
 
 import os
+import sys
 
 from fewest.analysis.survey import Survey, survey
 from fewest.progress import OUT_OF_MEMORY, LimitReached, Progress
@@ -13,6 +14,7 @@ from .plain import PlainSearch
 
 # In Exploration.work: about as long as it takes to survey the rules and load the compiled code.
 _PLAIN_WORK = 300_000
+_COMPILER_BYTES = 120 * 2**20
 
 
 def run(interpreter: Interpreter, progress: Progress, known: Survey | None = None) -> None:
@@ -43,7 +45,9 @@ def _try_in_any_order(known: Survey, interpreter: Interpreter, progress: Progres
 
 
 def _search_compiled(known: Survey, interpreter: Interpreter, progress: Progress, forced: str | None) -> bool:
-    """False if the plain search must take over, since only it can weigh unequal costs against a limit on moves."""
+    """False if the plain search must take over: for lack of memory or to weigh unequal costs against a limit on moves."""
+    if "llvmlite.binding" not in sys.modules and progress.memory.left() < _COMPILER_BYTES:
+        return False
     from .methods import TooLong
     from .native.records import OutOfRoom
     from .schedule import search

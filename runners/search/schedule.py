@@ -19,6 +19,8 @@ from .patterns import Guide
 from .potentials import reweighted
 from .space import Method, Space
 
+METHODS = "breadth-first", "both-ends", "cheapest-first", "depth-first", "dead-ends", "potentials", "a-star", "ida-star"
+
 _ROUNDS_UNGUIDED = 12
 _SAMPLE = 400
 _WATCHER_BITS = 12
@@ -113,17 +115,8 @@ def _deepening(space: Space, deepener: Deepening) -> Method:
 def _forced(space: Space, name: str) -> Method:
     """One method alone, for tests and benchmarks. Where it does not apply, cheapest-first search stands in."""
     rules, guide = space.rules, Guide(space)
-    if name not in (
-        "breadth-first",
-        "both-ends",
-        "cheapest-first",
-        "depth-first",
-        "dead-ends",
-        "potentials",
-        "a-star",
-        "ida-star",
-    ):
-        raise InputError(f"FEWEST_METHOD is {name!r}, which is no method. Unset it.")
+    if name not in METHODS:
+        raise InputError(f"FEWEST_METHOD is {name!r}, and the methods are {', '.join(METHODS)}. Unset it.")
     if name.endswith("star"):
         guide = Guide(space, (yield from patterns.sums(space, _PATTERN_SIZES[0][0])))
     elif name == "dead-ends":

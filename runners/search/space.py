@@ -25,7 +25,9 @@ Round: TypeAlias = Sequence[Callable[[], object]]
 Method: TypeAlias = Generator[Round, None, None]
 
 SLICE = 200_000  # The work of one call, roughly in successors: about a hundredth of a second.
+_FIRST_BITS = 12
 _MEMORY_SHARE = 0.85
+_SPARE_BYTES = 30 * 2**20  # for compiling the other kernels
 
 
 class Call:
@@ -50,7 +52,7 @@ class Space:
         self.walks, self.roamers = transitions.walks(survey)
         self._goal = transitions.goal_of(survey)
         self.kernel(index_states)  # Loading the compiler takes memory too.
-        self.arena = Arena(progress.memory.left() * _MEMORY_SHARE)
+        self.arena = Arena((progress.memory.left() - _SPARE_BYTES) * _MEMORY_SHARE)
 
     @cached_property
     def table(self) -> Words:
@@ -67,7 +69,7 @@ class Space:
         return Words((number + 1) * (self.width + 2), self.arena)
 
     def new_store(self, first: Sequence[Packed]) -> Store:
-        bits = max(12, (2 * len(first)).bit_length())
+        bits = max(_FIRST_BITS, (2 * len(first)).bit_length())
         room = 3 << bits - 2
         states, parents = Words(room * self.width, self.arena), HalfWords(room, self.arena)
         store = Store(states=states, parents=parents, slots=HalfWords(2**bits, self.arena), bits=bits, room=room)

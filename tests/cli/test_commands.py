@@ -102,6 +102,7 @@ def test_help_list_and_version(fewest):
         ("solve river --max-moves -1", "0 or more"),
         ("solve river --time-limit nan", "0 or more"),
         ("solve river --runner sat", "cpsat"),
+        ("solve river --memory-limit lots", "500M or 4G"),
         ("solve river extra", "too many"),
         ("check river missing.txt", "missing.txt: cannot read it"),
     ],
@@ -193,7 +194,10 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_bound(model, root, runne
     assert re.search(rb"interrupted; no plan of \d+ moves or fewer exists", output)
 
 
-def test_solving_the_river_imports_nothing_heavy(fewest):
-    imported = fewest("solve", "river", PYTHONPROFILEIMPORTTIME="1").stderr
+@pytest.mark.parametrize("name", ["river", "frogs"])
+def test_cpsat_answers_the_showpieces_and_nothing_heavy_is_imported(fewest, name):
+    done = fewest("solve", name, "--json", PYTHONPROFILEIMPORTTIME="1")
+    imported = done.stderr
+    assert json.loads(done.stdout)["runner"] == "cpsat"
     assert "cp_model_helper" in imported
     assert not re.search(r"\| +(pandas|numpy|constraint|llvmlite)$", imported, re.MULTILINE)

@@ -6,7 +6,7 @@ from fewest import Shortest, check, load, solve
 def test_the_river_takes_seven_crossings(runner):
     result = solve(load("river"), runner)
     assert isinstance(result, Shortest)
-    assert (result.cost, result.runner) == (7, runner)
+    assert (result.cost, result.runner) == (7, "cpsat" if runner == "auto" else runner)
     assert [str(move) for move in result.plan[:2]] == ["transport goat", "cross alone"]
 
 

@@ -1,0 +1,230 @@
+"""The compiled search. Small puzzles would never reach it, so these tests force each method in turn."""
+
+import json
+import math
+import subprocess
+import sys
+
+import pytest
+from fewest.runners.cpsat import Allowance
+from fewest.runners.search import patterns
+from fewest.runners.search.kernels.moves import is_goal, successors
+from fewest.runners.search.native.records import Words
+from fewest.runners.search.potentials import reweighted
+from fewest.runners.search.schedule import METHODS
+from fewest.runners.search.space import Space
+from fewest.runners.search.tables import Transition
+from random_boards import random_board, true_distances
+from random_puzzles import for_seeds, random_puzzle
+from small_puzzles import line
+
+from fewest import Impossible, Puzzle, Shortest, Undecided, load, solve
+from fewest.analysis.goals import OutOfReach
+from fewest.analysis.survey import survey
+from fewest.language.puzzle import draft_of
+from fewest.progress import Progress
+from fewest.rules.interpreter import Interpreter
+
+KORF_12 = {"board": "14,1,9,6,4,8,12,5,7,2,3,0,10,11,13,15", "goal": ",".join(map(str, range(16)))}
+
+
+@pytest.fixture(params=[*METHODS, "scheduled"])
+def method(request, monkeypatch):
+    """Rounds are tiny, so that small puzzles pass through every stage."""
+    monkeypatch.setattr("fewest.runners.search.methods.SLICE", 5)
+    monkeypatch.setattr("fewest.runners.search._PLAIN_WORK", 0)
+    monkeypatch.setattr("fewest.runners.search.schedule._ROUNDS_UNGUIDED", 1)
+    monkeypatch.setattr("fewest.runners.search.schedule._PATTERN_SIZES", [(4, 2), (8, None)])
+    monkeypatch.setattr("fewest.runners.search.space._FIRST_BITS", 2)
+    if request.param != "scheduled":
+        monkeypatch.setenv("FEWEST_METHOD", request.param)
+    return request.param
+
+
+def agrees(puzzle, optimum, method, **limits):
+    if method == "ida-star" and optimum is None:
+        # Without a memory of states it cannot see that they have run out.
+        assert not isinstance(solve(puzzle, "search", max_moves=4, time_limit=0.5), Shortest)
+        return
+    result = solve(puzzle, "search", time_limit=2 if method == "ida-star" else None, **limits)
+    if isinstance(result, Undecided):
+        assert method == "ida-star" or "max_moves" in limits
+        assert result.lower_bound <= (math.inf if optimum is None else optimum)
+    else:
+        assert (None if isinstance(result, Impossible) else result.cost) == optimum
+
+
+@for_seeds(40)
+def test_each_method_agrees_with_the_brute_force_on_the_whole_language(method, seed):
+    case = random_puzzle(seed)
+    agrees(case.puzzle, case.optimum, method)
+
+
+@for_seeds(40)
+def test_each_method_agrees_with_the_interpreter_on_boards(method, seed):
+    puzzle = random_board(seed)
+    optimum = next(iter(true_distances(puzzle).values()))
+    agrees(puzzle, optimum, method)
+    agrees(puzzle, optimum, method, max_moves=seed % 6)
+
+
+def space_of(puzzle):
+    interpreter, progress = Interpreter(draft_of(puzzle).freeze()), Progress(None, None)
+    return Space(survey(interpreter.rules, progress.tick), interpreter, progress)
+
+
+def built(method):
+    try:
+        while True:
+            for call in next(method):
+                call()
+    except StopIteration as end:
+        return end.value
+
+
+def packed(space, state):
+    return space.layout.pack(dict(zip(space.rules.variables, state, strict=True)))
+
+
+def steps(space, table, state):
+    out, size = space.entries(len(space.survey.outlines)), space.width + 2
+    return [out.read(size * n, size) for n in range(space.kernel(successors)(table, Words.of(state), out))]
+
+
+@for_seeds(150)
+def test_compiled_moves_are_the_interpreters(seed):
+    puzzle = random_puzzle(seed).puzzle
+    try:
+        space = space_of(puzzle)
+    except OutOfReach:
+        return
+    unrolling = space.survey.unrolling
+    unpruned = [
+        Transition(case.allowed, case.needs, case.effects, case.cost, unrolling.safety, number=case.move.index)
+        for case in unrolling.cases
+    ]
+    table = space.table_of(unpruned)
+    for state in true_distances(puzzle):
+        expected = [(*packed(space, s.state), s.move.index, s.cost) for s in space.interpreter.successors(state)]
+        assert sorted(steps(space, table, packed(space, state))) == sorted(expected)
+        at_goal = space.kernel(is_goal)(table, Words.of(packed(space, state)))
+        assert bool(at_goal) == (space.interpreter.unmet_goal(state) is None)
+
+
+@pytest.mark.parametrize("generator", [random_board, lambda seed: random_puzzle(seed).puzzle], ids=["board", "any"])
+@for_seeds(50)
+def test_no_estimate_exceeds_a_true_distance_and_no_live_state_is_pruned(generator, seed):
+    puzzle = generator(seed)
+    distances = true_distances(puzzle)
+    try:
+        space = space_of(puzzle)
+    except OutOfReach:
+        assert set(distances.values()) == {None}
+        return
+    alive = {packed(space, state): distance for state, distance in distances.items() if distance is not None}
+    databases = [*built(patterns.sums(space, 2 + seed % 9)), *built(patterns.watchers(space, 2 + seed % 7, None))]
+    guide, weighted = patterns.Guide(space, databases), reweighted(space, list(alive)[:20] or [space.start])
+    assert weighted.offset <= weighted.scale * alive.get(space.start, math.inf)
+    for state, distance in list(alive.items())[:300]:
+        assert 0 <= guide.estimate(state) <= distance
+        onward = [step[-1] + alive[step[:-2]] for step in steps(space, space.table, state) if step[:-2] in alive]
+        assert distance == 0 or min(onward) == distance
+
+
+def test_one_pattern_over_everything_gives_the_true_distances():
+    puzzle = load("hanoi", discs=4)
+    space = space_of(puzzle)
+    guide = patterns.Guide(space, built(patterns.sums(space, 16)))
+    assert all(guide.estimate(packed(space, state)) == true for state, true in true_distances(puzzle).items())
+
+
+@pytest.mark.parametrize("runner", ["auto", "search"])
+@pytest.mark.parametrize(
+    ("name", "options", "optimum"),
+    [
+        ("frogs", {"frogs": 16, "toads": 16}, 288),
+        ("hanoi", {"discs": 13}, 8191),
+        ("hanoi", {"discs": 10, "pegs": 4}, 49),
+        ("tiles", KORF_12, 45),
+        ("pegs", {}, 31),
+        ("pegs", {"board": "french"}, None),
+        ("lights-out", {"board": "/".join(["1" * 6] * 6)}, 28),
+        ("lights-out", {"board": "/".join(["1" * 7] * 7)}, 33),
+        ("klotski", {}, 116),
+    ],
+)
+def test_large_puzzles_have_their_published_optima(runner, name, options, optimum):
+    result = solve(load(name, **options), runner)
+    assert (None if isinstance(result, Impossible) else result.cost) == optimum
+    assert not isinstance(result, Undecided)
+
+
+def test_search_gives_the_same_plan_on_two_cores_every_time():
+    assert len({solve(load("tiles", **KORF_12), "search").plan for _ in range(2)}) == 1
+
+
+def test_a_limit_on_moves_gives_the_next_bound_in_compiled_search():
+    result = solve(load("hanoi", discs=11), "search", max_moves=2000)
+    assert (type(result), result.lower_bound) == (Undecided, 2001)
+
+
+def test_a_cheapest_plan_past_the_limit_on_moves_is_not_returned(method):
+    result = solve(line(9, {"leap": (8, 9), "step": (1, 1)}), "search", max_moves=3)
+    assert (type(result), result.cost) == (Undecided, 9)
+
+
+def test_costs_too_large_to_add_up_give_no_wrong_answer(monkeypatch):
+    monkeypatch.setenv("FEWEST_METHOD", "cheapest-first")
+    result = solve(line(20_000, {"up": (1, 10**15), "down": (-1, 1)}), "search")
+    assert isinstance(result, Undecided)
+    assert result.lower_bound <= 19_999 * 10**15
+
+
+def test_cpsat_decides_under_auto_where_the_search_cannot(monkeypatch):
+    monkeypatch.setattr("fewest.runners.auto._OPENING", Allowance(size=0))
+    puzzle = Puzzle("Lock")
+    dials = puzzle.array("dial", range(1000), start=[0] * 20).values()
+    for number, dial in enumerate(dials):
+        for step in 1, 10:
+            with puzzle.move("turn", number, step) as move:
+                move.needs(dial + step < 1000)
+                move.next[dial] = dial + step
+    puzzle.goal(dials[0] * dials[1] == 23 * 41)
+    result = solve(puzzle, memory_limit=2**29, time_limit=100)
+    assert (result.cost, result.runner) == (10, "cpsat")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak memory as Linux gives it")
+@pytest.mark.parametrize("megabytes", [90, 220])
+def test_the_memory_limit_holds(runner, megabytes):
+    program = (
+        "import fewest; r = fewest.solve(fewest.load('klotski', board='ABBC.D/ABBC.E/FGHI.J/KLMM../..N.OP/QR..ST'"
+        f", metric='pieces'), {runner!r}, time_limit=3, memory_limit={megabytes} * 2**20); "
+        "print(type(r).__name__, *(line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line))"
+    )
+    verdict, peak = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
+    assert verdict == "Undecided"
+    assert int(peak) < megabytes * 1024
+
+
+def test_when_the_memory_runs_out_the_search_goes_on_without_it(fewest):
+    options = ["--board", KORF_12["board"], "--goal", KORF_12["goal"], "--memory-limit", "170M", "--json"]
+    assert json.loads(fewest("solve", "tiles", "--runner", "search", *options).stdout)["cost"] == 45
+
+
+def test_no_state_of_the_cache_changes_an_answer(fewest, tmp_path):
+    def cost(folder):
+        done = fewest(
+            "solve", "tiles", "--runner", "search", "--json", FEWEST_METHOD="a-star", FEWEST_CACHE=str(folder)
+        )
+        return json.loads(done.stdout)["cost"]
+
+    assert cost(tmp_path / "cache") == 8
+    files = sorted((tmp_path / "cache").iterdir())
+    contents = [file.read_bytes() for file in files]
+    assert len(files) > 4
+    for number, file in enumerate(files):
+        own = contents[number]
+        file.write_bytes([b"", own[:-1] + bytes([own[-1] ^ 1]), contents[number - 1]][number % 3])
+    assert cost(tmp_path / "cache") == 8
+    assert cost(files[0] / "cannot be a folder") == 8
