@@ -16,7 +16,9 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy --strict fewest models runners benchmarks
 
 bench: .venv/.installed-dev
+	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	$(BIN)/python benchmarks/horizon_loops.py
+	$(BIN)/python benchmarks/planners.py --plot docs/planners.svg
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

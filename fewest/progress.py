@@ -17,7 +17,7 @@ OUT_OF_MEMORY = "the memory limit was reached"
 
 _REPORT_EVERY = 0.1  # seconds
 _WEIGH_FROM, _WEIGH_EVERY = 0.5, 0.02  # seconds
-_MOST_MEMORY = 0.95  # of the limit
+_MOST_MEMORY = 0.88  # of the limit; the rest is for what is taken between two weighings
 
 
 class LimitReached(Exception):

@@ -18,7 +18,7 @@ from .second_argument import SecondArgument
 _OPENING = cpsat.Allowance(size=50_000, work=0.04)
 _HEAD_START = 1.5  # seconds that search then has to itself
 _SHARE_OF_PYTHON = 0.08  # of the time: while CP-SAT builds a model, it holds the lock that search needs between rounds
-_SHARE_OF_MEMORY = 0.1
+_SHARE_OF_MEMORY = 0.08
 
 
 def run(interpreter: Interpreter, progress: Progress) -> None:
@@ -85,7 +85,7 @@ class _Companion(Progress):
             return
         if sys.platform == "linux":  # Only there is priority a thread's own, and passed on to those that it starts.
             with contextlib.suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
         try:
             second = SecondArgument(self._interpreter, self, in_background=False)
             allowance = cpsat.Allowance(memory=self._main.memory.left() * _SHARE_OF_MEMORY)

@@ -17,6 +17,7 @@ from ..rules.simplify import has_value, simplify
 from .entailment import selections
 
 _MOST_LISTED = 256
+_MOST_FOR_ONE_EFFECT = 32  # values of a variable that picks no key and steers nothing else
 _CASES_PER_MOVE = 1024
 _CASES_IN_ALL = 40_000
 
@@ -164,7 +165,7 @@ def _steering(case: Case) -> Variable | None:
     if keys:
         worthy = keys[0].reads
     elif len(uses) == 1:
-        worthy = frozenset(uses)
+        worthy = frozenset(variable for variable in uses if len(variable.values) <= _MOST_FOR_ONE_EFFECT)
     else:
         uses.update(variable for need in case.needs for variable in need.reads if variable in uses)
         worthy = frozenset(variable for variable, number in uses.items() if number > 1)

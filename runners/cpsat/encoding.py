@@ -4,6 +4,7 @@ The variables of one time come first, and then those of the step after it: toget
 variables are the same numbers plus the stride's width. A listed variable has one Boolean for each value.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -58,6 +59,7 @@ def encode(survey: Survey, tick: Callable[[], None]) -> Encoding:
     step = time.following()
     idle, *cases = (step.block.new() for _ in range(1 + len(unrolling.cases)))
     step.block.choices.append([idle, *cases])
+    sharing: dict[Write, list[int]] = defaultdict(list)
     for literal, case, writes in zip(cases, unrolling.cases, unrolling.writes, strict=True):
         tick()
         for variable, values in case.allowed.items():
@@ -65,7 +67,12 @@ def encode(survey: Survey, tick: Callable[[], None]) -> Encoding:
         for need in case.needs:
             step.require(need, literal)
         for write in writes:
-            _write(step, literal, write)
+            sharing[write].append(literal)
+    for write, literals_of_cases in sharing.items():
+        tick()
+        # A computed value takes a clause or two for each value, so the cases that write it share those.
+        for chosen in literals_of_cases if isinstance(write.value, Const) else [step.block.any_of(literals_of_cases)]:
+            _write(step, chosen, write)
     for variable, writers in unrolling.writers.items():
         tick()
         # A write happens when its case is chosen and, for a computed target, the key picks this variable.

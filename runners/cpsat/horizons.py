@@ -19,7 +19,7 @@ class Horizons:
         self._width = encoding.step.end
         self._always = survey.from_start.layers[-1]
         self._invariants = pruning.unreached(survey, encoding, self._always, survey.facts.layer_of({}))
-        self._succession = pruning.succession(survey, encoding)
+        self._succession = pruning.succession(survey, encoding, tick)
         self._stride_size = encoding.time.size + encoding.step.size + self._invariants.size + self._succession.size
         self._strides: list[Model] = []
         self._near_goal: dict[int, Block] = {}

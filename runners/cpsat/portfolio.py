@@ -24,8 +24,8 @@ class _Setting(NamedTuple):
 
 # The model is clauses already: presolve, symmetry detection and the linear relaxation cost more than they save.
 _LEAN = "cp_model_presolve: false symmetry_level: 0 linearization_level: 0"
-_FIRST = _Setting(_LEAN, handicap=1, delay=0)
-_SECOND = _Setting(f"{_LEAN} cp_model_probing_level: 0 use_sat_inprocessing: false", handicap=2, delay=0.5)
+_FIRST = _Setting(f"{_LEAN} use_sat_inprocessing: false", handicap=1, delay=0)
+_SECOND = _Setting(_LEAN, handicap=2, delay=0.5)
 _SECOND_STARTS_AFTER = 0.15  # seconds
 
 

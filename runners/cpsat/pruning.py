@@ -3,8 +3,10 @@
 Those from pairs of values lose no plan at all. Those on the order of moves do, so they are no good for counting.
 """
 
+from collections.abc import Callable
+
 from fewest.analysis import pairs
-from fewest.analysis.inverses import inverses
+from fewest.analysis.succession import needless
 from fewest.analysis.survey import Survey
 
 from .block import Block
@@ -12,6 +14,7 @@ from .encoding import Encoding, later
 
 # The most pairs to exclude at one time, for each literal in a step's own constraints.
 _PAIRS_PER_LITERAL = 10
+_MOST_BANS = 2000
 
 
 def unreached(survey: Survey, encoding: Encoding, layer: pairs.Layer, known: pairs.Layer) -> Block:
@@ -38,10 +41,14 @@ def unusable(encoding: Encoding, reach: pairs.Reach, moves: int) -> Block:
     return block
 
 
-def succession(survey: Survey, encoding: Encoding) -> Block:
-    """Between one step and the next: an idle step is followed by idle ones, and no case by one that undoes it."""
-    block = Block()
+def succession(survey: Survey, encoding: Encoding, tick: Callable[[], None]) -> Block:
+    """Between one step and the next: an idle step is followed by idle ones, and no case by one that need not."""
+    block, cases = Block(), encoding.cases
     block.clause(~encoding.idle, later(encoding.idle))
-    for first, second in inverses(survey.unrolling, survey.outlines):
-        block.clause(~encoding.cases[first], ~later(encoding.cases[second]))
+    banned = needless(survey.unrolling, survey.outlines, tick)
+    everything = 2 ** len(cases) - 1
+    for number, literal in enumerate(cases):
+        others = banned[number] & everything
+        if others.bit_count() <= _MOST_BANS:
+            block.implications[literal].extend(~later(cases[other]) for other in pairs.members(others))
     return block

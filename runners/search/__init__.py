@@ -45,7 +45,7 @@ def _try_in_any_order(known: Survey, interpreter: Interpreter, progress: Progres
 
 
 def _search_compiled(known: Survey, interpreter: Interpreter, progress: Progress, forced: str | None) -> bool:
-    """False if the plain search must take over: for lack of memory or to weigh unequal costs against a limit on moves."""
+    """False if the plain search must take over: memory is short, or the cheapest plan has too many moves."""
     if "llvmlite.binding" not in sys.modules and progress.memory.left() < _COMPILER_BYTES:
         return False
     from .methods import TooLong

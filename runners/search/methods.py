@@ -5,7 +5,7 @@ from fewest.progress import LimitReached
 from fewest.wording import plural
 
 from . import transitions
-from .kernels import CUT_OFF, EXHAUSTED, FOUND, FULL
+from .kernels import CUT_OFF, ENDLESS, EXHAUSTED, FOUND, FULL
 from .kernels.deepening import Descent, descend
 from .kernels.frontier import Frontier, advance
 from .kernels.layers import BATCH, Layers, Side, sweep
@@ -16,7 +16,7 @@ from .potentials import Reweighting
 from .space import SLICE, Call, Method, Space
 from .tables import Transition
 
-_ENDLESS = 2**62
+_TOO_DEAR = "the costs add up to more than the search can count"
 
 
 class TooLong(Exception):
@@ -39,7 +39,7 @@ class BreadthFirst:
             forward=Side(table=space.table, guide=unguided, store=space.new_store([space.start]), end=1),
             backward=Side(table=table, guide=unguided, store=space.new_store(ends), end=len(ends)),
             both_ends=bool(ends),
-            most_moves=_ENDLESS if space.progress.max_moves is None else min(_ENDLESS, space.progress.max_moves),
+            most_moves=ENDLESS if space.progress.max_moves is None else min(ENDLESS, space.progress.max_moves),
             out=space.entries(burst),
             burst=burst,
         )
@@ -119,7 +119,7 @@ class BestFirst:
             if call.outcome == EXHAUSTED:
                 raise _ran_out(store.count)
             if call.outcome == CUT_OFF:
-                raise LimitReached("the costs add up to more than the search can count")
+                raise LimitReached(_TOO_DEAR)
             _bound(space, self.bound, self._why)
             if call.outcome == FULL and store.count + frontier.burst > store.room:
                 yield from space.grow(store)
@@ -154,13 +154,13 @@ class Deepening:
 
     def rounds(self) -> Method:
         space, (first, second) = self._space, self._descents
-        while self.bound < _ENDLESS:
+        while self.bound < ENDLESS:
             self.bound = max(self.bound, self.guide.estimate(space.start))
             _bound(space, self.bound, "iterative deepening with pattern databases rules that out")
             first.stack.write(0, [*space.start, 0, 0])
             first.stacked = 1
             first.bound = second.bound = self.bound
-            first.beyond = second.beyond = _ENDLESS
+            first.beyond = second.beyond = ENDLESS
             while busy := [descent for descent in self._descents if descent.stacked]:
                 if len(busy) < self.workers and busy[0].stacked > 1:
                     self._share(busy[0], second if busy[0] is first else first)
@@ -177,8 +177,9 @@ class Deepening:
                 if any(call.outcome == FULL for call in calls):
                     self._grow()
             self.bound = min(first.beyond, second.beyond)
-        if max(first.bound, 0) < _ENDLESS // 2:
-            raise OutOfReach("every sequence of moves comes to a dead end")
+        if first.bound > ENDLESS // 2:
+            raise LimitReached(_TOO_DEAR)
+        raise OutOfReach("every sequence of moves comes to a dead end")
 
     def _share(self, busy: Descent, idle: Descent) -> None:
         """Hand over every other entry of the stack. Entries hang off the path, so that is copied too."""

@@ -6,13 +6,13 @@ it costs there is a lower bound. Several such bounds can be added if each case's
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
 from fewest.analysis.cases import Allowed
 from fewest.rules.nodes import Const, Variable
 
-from .kernels import EXHAUSTED
+from .kernels import ENDLESS, EXHAUSTED
 from .kernels.patterns import ADDS, DEAD, ENDS_SUM, WATCHES, Filling, estimate, fill
 from .native import cache
 from .native.jit import source_key
@@ -46,21 +46,25 @@ class Guide:
         """A lower bound on the cost from the state, or -1 for a dead end."""
         if not self.databases:
             return 0
-        return self._space.kernel(estimate)(self.words, state if isinstance(state, Words) else Words.of(state))
+        return self._space.kernel(estimate)(self.words, state if isinstance(state, Words) else Words.of(state), ENDLESS)
 
 
 def sums(space: Space, bits: int) -> Generator[Round, None, list[Database]]:
-    """Databases to add up: the goal's variables in their own order, cut into patterns of at most so many bits.
+    """Databases to add up: the goal's variables, cut into patterns of at most so many bits.
 
-    A second sum is cut from the other end.
+    A second sum is cut from the other end. Every pattern also has the hubs, since they hold the others up.
     """
     goal = space.survey.goal
     variables = [one for one in _candidates(space) if len(goal.get(one, one.values)) < len(one.values)]
-    cuts = [_cut(variables, bits), _cut(variables[::-1], bits)[::-1]]
+    neighbours = _neighbours(space, variables)
+    hubs = _hubs(space)
+    hubs = hubs if 3 * sum(map(bits_of, hubs)) <= bits else []
+    bits -= sum(map(bits_of, hubs))
+    cuts = [_cut(variables, bits, neighbours), _cut(variables[::-1], bits, neighbours)[::-1]]
     databases: list[Database] = []
     for patterns in cuts if cuts[0] != cuts[1] else cuts[:1]:
         unpaid = {transition.number for transition in space.forwards}
-        built = yield from _build(space, patterns[:_MOST_PATTERNS], unpaid)
+        built = yield from _build(space, patterns, unpaid, hubs)
         databases += [one._replace(role=ENDS_SUM if one is built[-1] else ADDS) for one in built]
     return databases
 
@@ -99,20 +103,53 @@ def watchers(space: Space, bits: int, sample: Sequence[Packed] | None) -> Genera
     return kept
 
 
-def _candidates(space: Space) -> list[Variable]:
-    """The variables that change, except one that changes with nearly every move, such as a blank or a player."""
+def _changes(space: Space) -> dict[Variable, int]:
+    """How many cases change each variable that a pattern can have."""
     changes = Counter(one for each in space.forwards for one in space.survey.outlines[each.number].after)
-    changing = [variable for variable in space.survey.facts.of_variable if changes[variable]]
-    return [variable for variable in changing if changes[variable] < 0.9 * len(space.forwards)] or changing
+    return {variable: changes[variable] for variable in space.survey.facts.of_variable if changes[variable]}
 
 
-def _cut(variables: Iterable[Variable], bits: int) -> list[list[Variable]]:
-    patterns: list[list[Variable]] = []
+def _hubs(space: Space) -> list[Variable]:
+    """The few variables that change with nearly every move, such as a blank or a player."""
+    changes = _changes(space)
+    hubs = [variable for variable, number in changes.items() if number >= 0.9 * len(space.forwards)]
+    return hubs if 2 * len(hubs) < len(changes) else []
+
+
+def _candidates(space: Space) -> list[Variable]:
+    hubs = _hubs(space)
+    return [variable for variable in _changes(space) if variable not in hubs]
+
+
+def _neighbours(space: Space, variables: Sequence[Variable]) -> dict[Variable, set[Variable]]:
+    """Those that each variable gets in the way of: one move from its own goal, it has their goal's value."""
+    goal = space.survey.goal
+    owners: dict[frozenset[object], list[Variable]] = defaultdict(list)
     for variable in variables:
-        if not patterns or sum(map(bits_of, [*patterns[-1], variable])) > bits:
-            patterns.append([])
-        patterns[-1].append(variable)
-    return [sorted(pattern, key=lambda variable: variable.index) for pattern in patterns]
+        owners[goal[variable]].append(variable)
+    neighbours: dict[Variable, set[Variable]] = {variable: set() for variable in variables}
+    for outline in space.survey.outlines:
+        for variable, after in outline.after.items():
+            if variable in neighbours and after == goal[variable] and len(owners[outline.before[variable]]) == 1:
+                neighbours[variable].update(owners[outline.before[variable]])
+    return neighbours
+
+
+def _cut(variables: Sequence[Variable], bits: int, neighbours: dict[Variable, set[Variable]]) -> list[list[Variable]]:
+    """Patterns that take the variables in order, except that they keep neighbours together."""
+    patterns, left = [], list(variables)
+    while left and len(patterns) < _MOST_PATTERNS:
+        pattern = [left.pop(0)]
+        while left:
+            # The most neighbours in the pattern and then the earliest, so that it grows as a clump and not a line.
+            beside = {one: [member in neighbours[one] for member in pattern] for one in left}
+            closest = max(left, key=lambda variable: (sum(beside[variable]), beside[variable]))
+            if sum(map(bits_of, [*pattern, closest])) > bits:
+                break
+            left.remove(closest)
+            pattern.append(closest)
+        patterns.append(sorted(pattern, key=lambda variable: variable.index))
+    return patterns
 
 
 def _unit(space: Space) -> int:
@@ -121,14 +158,17 @@ def _unit(space: Space) -> int:
 
 
 def _build(
-    space: Space, patterns: Sequence[Sequence[Variable]], unpaid: set[int]
+    space: Space, patterns: Sequence[Sequence[Variable]], unpaid: set[int], hubs: Sequence[Variable] = ()
 ) -> Generator[Round, None, list[Database]]:
     """A database for each pattern that allows one. The first that a case changes takes its cost out of `unpaid`."""
     databases, jobs = [], []
-    for variables in patterns:
-        backwards = _projected(space, variables, unpaid)
+    for pattern in patterns:
+        variables = [*hubs, *pattern]
+        paid = {number for number in unpaid if not space.survey.outlines[number].after.keys().isdisjoint(pattern)}
+        backwards = _projected(space, variables, paid)
         if backwards is None:
             continue
+        unpaid -= paid
         layout, size = Layout(variables, space.width), 2 ** sum(map(bits_of, variables))
         goal = Transition({one: space.survey.goal.get(one, frozenset(one.values)) for one in variables})
         table = move_table(layout, backwards, goal, space.progress.tick)
@@ -151,7 +191,7 @@ def _build(
     return databases
 
 
-def _projected(space: Space, variables: Sequence[Variable], unpaid: set[int]) -> list[Transition] | None:
+def _projected(space: Space, variables: Sequence[Variable], paid: set[int]) -> list[Transition] | None:
     """The cases run backwards on these variables alone. None if they say too little about them to be worth it."""
     survey, unit = space.survey, _unit(space)
     cheapest: dict[tuple[object, ...], tuple[int, Allowed, Allowed]] = {}
@@ -162,11 +202,10 @@ def _projected(space: Space, variables: Sequence[Variable], unpaid: set[int]) ->
         before = survey.facts.narrowed(survey.beside[transition.number], variables)
         if math.prod(len(before[variable]) for variable in after) > _MOST_GUESSES:
             return None
-        cost = min(DEAD, max(0, transition.cost.extent.low) // unit) if transition.number in unpaid else 0
+        cost = min(DEAD, max(0, transition.cost.extent.low) // unit) if transition.number in paid else 0
         key = (*before.values(), *map(after.get, variables))
         if key not in cheapest or cost < cheapest[key][0]:
             cheapest[key] = cost, before, after
-    unpaid.difference_update(transition.number for transition in touching)
     return [
         guess
         for cost, before, after in cheapest.values()

@@ -25,8 +25,8 @@ _ROUNDS_UNGUIDED = 12
 _SAMPLE = 400
 _WATCHER_BITS = 12
 # The bits of each pattern, and how many rounds to search before building the next size.
-_PATTERN_SIZES = [(16, 15), (20, 150), (24, None)]
-_ROUNDS_OF_TRIAL = 8
+_PATTERN_SIZES = [(16, 8), (20, 30), (24, None)]
+_ROUNDS_OF_TRIAL = 6
 _TURNS_OF_LEADER = 16
 
 
@@ -70,7 +70,7 @@ def _chosen(space: Space) -> Method:
             alive = [state for state in sample if sweeper.guide.estimate(state) >= 0]
             sweeper = BestFirst(space, sweeper.guide, weighted=reweighted(space, alive))
             sweeping = sweeper.rounds()
-        yield from islice(sweeping, _ROUNDS_UNGUIDED if rules.cheapest_move else None)
+        yield from islice(sweeping, _ROUNDS_OF_TRIAL if rules.cheapest_move else None)
     if progress.settled:
         return
     if not rules.cheapest_move:

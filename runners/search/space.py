@@ -14,6 +14,7 @@ from fewest.rules.parts import Move
 
 from . import transitions
 from .kernels import moves
+from .kernels.patterns import estimate
 from .kernels.store import Store, index_states
 from .native.jit import compiled
 from .native.records import Arena, HalfWords, OutOfRoom, Words
@@ -26,7 +27,7 @@ Method: TypeAlias = Generator[Round, None, None]
 
 SLICE = 200_000  # The work of one call, roughly in successors: about a hundredth of a second.
 _FIRST_BITS = 12
-_MEMORY_SHARE = 0.85
+_MEMORY_SHARE = 0.78
 _SPARE_BYTES = 30 * 2**20  # for compiling the other kernels
 
 
@@ -62,7 +63,8 @@ class Space:
         return move_table(self.layout, chosen, self._goal, self.progress.tick)
 
     def kernel(self, function: Callable[..., Any]) -> Callable[..., int]:
-        return compiled(function, self.width)
+        """Those that Python calls for one state at a time are not worth optimising."""
+        return compiled(function, self.width, 0 if function in (moves.successors, moves.is_goal, estimate) else 1)
 
     def entries(self, number: int) -> Words:
         """Room for so many successors."""

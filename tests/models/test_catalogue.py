@@ -151,7 +151,7 @@ def test_a_box_that_is_shut_out_makes_a_level_impossible():
 def test_rush_hour_boards_take_their_listed_moves(data):
     path = data / "rush-hour" / "fogleman.txt"
     listed = [int(line.split()[0]) for line in path.read_text().splitlines()]
-    for level in range(1, len(listed) + 1, 20):
+    for level in range(1, len(listed) + 1, 8):
         assert solve(load("rush-hour", file=path, level=level), "search").cost == listed[level - 1]
 
 

@@ -1,6 +1,7 @@
 import pytest
 from fewest.runners.cpsat.horizons import Horizons
 from fewest.runners.cpsat.portfolio import best_solution
+from random_boards import random_board, true_distances
 from random_puzzles import for_seeds, random_puzzle
 
 from fewest import Impossible, ModelError, Shortest, Solved, Undecided, check, solve, trace
@@ -68,6 +69,13 @@ def test_the_cpsat_model_of_each_horizon_has_the_brute_force_optimum(seed):
                 paid += cost
             assert case.solved(state)
             assert paid == case.cheapest_within(horizon)
+
+
+@for_seeds(150)
+def test_pruning_the_order_of_moves_keeps_a_cheapest_plan(seed):
+    """Boards are rich in moves that commute, undo each other or add up to a third."""
+    puzzle = random_board(seed)
+    assert getattr(solve(puzzle, "cpsat"), "cost", None) == next(iter(true_distances(puzzle).values()))
 
 
 @for_seeds(300)

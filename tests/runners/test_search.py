@@ -183,15 +183,15 @@ def test_costs_too_large_to_add_up_give_no_wrong_answer(monkeypatch):
 def test_cpsat_decides_under_auto_where_the_search_cannot(monkeypatch):
     monkeypatch.setattr("fewest.runners.auto._OPENING", Allowance(size=0))
     puzzle = Puzzle("Lock")
-    dials = puzzle.array("dial", range(1000), start=[0] * 20).values()
+    dials = puzzle.array("dial", range(1000), start=[0] * 30).values()
     for number, dial in enumerate(dials):
         for step in 1, 10:
             with puzzle.move("turn", number, step) as move:
                 move.needs(dial + step < 1000)
                 move.next[dial] = dial + step
-    puzzle.goal(dials[0] * dials[1] == 23 * 41)
+    puzzle.goal(dials[0] * dials[1] == 22 * 31)
     result = solve(puzzle, memory_limit=2**29, time_limit=100)
-    assert (result.cost, result.runner) == (10, "cpsat")
+    assert (result.cost, result.runner) == (8, "cpsat")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak memory as Linux gives it")

@@ -7,6 +7,8 @@ is given as three words: which word, shift and mask. Each kernel does a slice of
 # Stands for the number of words in a state. Kernels are compiled for one width at a time.
 WIDTH = 1
 
+ENDLESS = 2**62
+
 PAUSED = 0  # The slice of work is done.
 FOUND = 1
 EXHAUSTED = 2

@@ -49,7 +49,7 @@ def descend(descent: Descent, work: int) -> int:
 
 
 def _consider(descent: Descent, state: Words, depth: int, cost: int) -> None:
-    rest = estimate(descent.guide, state)
+    rest = estimate(descent.guide, state, descent.bound - cost)
     if rest >= 0 and cost + rest > descent.bound:
         descent.beyond = min(descent.beyond, cost + rest)
     elif rest >= 0:

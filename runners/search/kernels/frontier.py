@@ -8,13 +8,12 @@ the region is known by its state of least index in `roamers`, the pattern of the
 """
 
 from ..native.records import Record, Words
-from . import CUT_OFF, EXHAUSTED, FOUND, FULL, PAUSED, WIDTH
+from . import CUT_OFF, ENDLESS, EXHAUSTED, FOUND, FULL, PAUSED, WIDTH
 from .moves import copy, is_goal, successors
 from .patterns import estimate, index_of
 from .store import Store, add, expect, find, hash_of
 
 _CLOSED = -1
-_DEAREST = 2**62
 
 
 class Frontier(Record):
@@ -49,7 +48,7 @@ def advance(frontier: Frontier, work: int) -> int:
         work -= 2
         if cost == _CLOSED:
             continue
-        if cost > _DEAREST:
+        if cost > ENDLESS:
             return CUT_OFF
         size = _roam(frontier, number)
         work -= size
@@ -114,7 +113,7 @@ def _expand(frontier: Frontier, state: Words, parent: int, cost: int) -> int:
         number = find(frontier.store, after, after[WIDTH])
         if number >= 0 and (frontier.diving or frontier.costs[number] <= total):
             continue
-        rest = estimate(frontier.guide, after)
+        rest = estimate(frontier.guide, after, ENDLESS)
         if rest < 0:
             continue
         if number < 0:

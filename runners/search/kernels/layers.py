@@ -1,7 +1,7 @@
 """Breadth-first search, from the start alone or from both ends. Each side's store is also its queue."""
 
 from ..native.records import Record, Words
-from . import CUT_OFF, EXHAUSTED, FOUND, FULL, PAUSED, WIDTH
+from . import CUT_OFF, ENDLESS, EXHAUSTED, FOUND, FULL, PAUSED, WIDTH
 from .moves import is_goal, successors
 from .patterns import estimate
 from .store import Store, add, expect, find, hash_of
@@ -60,7 +60,7 @@ def _gather(layers: Layers, side: Side) -> int:
     end = min(side.end, side.head + 16 * BATCH)
     while found < BATCH and side.head < end:
         state = side.store.states.at(side.head * WIDTH)
-        if estimate(side.guide, state) >= 0:
+        if estimate(side.guide, state, ENDLESS) >= 0:
             for _ in range(successors(side.table, state, layers.out.at(found * (WIDTH + 2)))):
                 after = layers.out.at(found * (WIDTH + 2))
                 after[WIDTH] = side.head

@@ -35,8 +35,8 @@ def index_of(pattern: Words, state: Words) -> int:
     return index
 
 
-def estimate(guide: Words, state: Words) -> int:
-    """A lower bound on the cost from the state to the goal, or -1 for a dead end."""
+def estimate(guide: Words, state: Words, enough: int) -> int:
+    """A lower bound on the cost from the state to the goal, or -1 for a dead end. It stops once past `enough`."""
     best = 0
     total = 0
     entry = guide.at(2)
@@ -49,6 +49,8 @@ def estimate(guide: Words, state: Words) -> int:
         if entry[0] == ENDS_SUM:
             best = max(best, total)
             total = 0
+            if best * guide[1] > enough:
+                break
         entry = entry.at(3 + 4 * entry[2])
     return best * guide[1]
 

@@ -22,17 +22,19 @@ def source_key() -> bytes:
 
 
 @cache
-def compiled(kernel: Callable[..., Any], width: int) -> Callable[..., int]:
-    """The kernel, for states of `width` words. It runs without Python's lock."""
+def compiled(kernel: Callable[..., Any], width: int, effort: int) -> Callable[..., int]:
+    """The kernel, for states of `width` words, optimised with an effort from 0 to 3. It runs without Python's lock."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     cpu, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(cpu, features, opt=2, jit=True)
-    recipe = kernel.__module__, kernel.__name__, width, llvmlite.__version__, machine.triple, cpu, features
+    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        cpu, features, opt=effort, jit=True
+    )
+    recipe = kernel.__module__, kernel.__name__, width, effort, llvmlite.__version__, machine.triple, cpu, features
     key = disk.key_of(source_key(), repr(recipe).encode())
     code: bytes | memoryview | None = disk.fetch(key)
     if code is None:
-        code = _object_code(kernel, width, machine)
+        code = _object_code(kernel, width, effort, machine)
         disk.keep(key, code)
 
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
@@ -47,13 +49,13 @@ def compiled(kernel: Callable[..., Any], width: int) -> Callable[..., int]:
     return call
 
 
-def _object_code(kernel: Callable[..., Any], width: int, machine: Any) -> bytes:
+def _object_code(kernel: Callable[..., Any], width: int, effort: int, machine: Any) -> bytes:
     from .translate import translate
 
     module = llvm.parse_assembly(translate(kernel, width))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    options = llvm.create_pipeline_tuning_options(speed_level=effort)
     # The loops are short and wait on memory, so these would only add to the time taken to compile.
     options.loop_vectorization = options.loop_interleaving = options.loop_unrolling = False
     builder = llvm.create_pass_builder(machine, options)
