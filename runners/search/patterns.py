@@ -6,7 +6,7 @@ it costs there is a lower bound. Several such bounds can be added if each case's
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
 from fewest.analysis.cases import Allowed
@@ -137,7 +137,8 @@ def _neighbours(space: Space, variables: Sequence[Variable]) -> dict[Variable, s
 
 def _cut(variables: Sequence[Variable], bits: int, neighbours: dict[Variable, set[Variable]]) -> list[list[Variable]]:
     """Patterns that take the variables in order, except that they keep neighbours together."""
-    patterns, left = [], list(variables)
+    patterns: list[list[Variable]] = []
+    left = list(variables)
     while left and len(patterns) < _MOST_PATTERNS:
         pattern = [left.pop(0)]
         while left:
@@ -172,23 +173,33 @@ def _build(
         layout, size = Layout(variables, space.width), 2 ** sum(map(bits_of, variables))
         goal = Transition({one: space.survey.goal.get(one, frozenset(one.values)) for one in variables})
         table = move_table(layout, backwards, goal, space.progress.tick)
-        distances = Bytes(size, space.arena)
-        databases.append(Database(WATCHES, variables, distances))
-        key = cache.key_of(source_key(), f"{size} {space.width}".encode(), table.view)
-        if size >= _CACHED_FROM and (stored := cache.fetch(key)) is not None:
-            distances.view[:] = stored
-            continue
-        late, state, out = HalfWords(size, space.arena), Words(space.width), space.entries(len(backwards))
-        filling = Filling(table=table, distances=distances, size=size, late=late, state=state, out=out)
-        jobs.append((key, filling, Call(space.kernel(fill), filling, SLICE)))
+        databases.append(Database(WATCHES, variables, Bytes(size, space.arena)))
+        jobs.append(_filled(space, table, len(backwards), databases[-1].distances))
 
+    # Two at a time.
     while jobs:
-        yield [call for _, _, call in jobs[:2]]
-        for key, filling, call in jobs[:2]:
-            if call.outcome == EXHAUSTED and filling.size >= _CACHED_FROM:
-                cache.keep(key, filling.distances.view)
-        jobs = [job for job in jobs if job[2].outcome != EXHAUSTED]
+        calls = {job: next(job, None) for job in jobs[:2]}
+        jobs = [job for job in jobs if calls.get(job, True)]
+        if busy := [call for call in calls.values() if call]:
+            yield busy
     return databases
+
+
+def _filled(space: Space, table: Words, burst: int, distances: Bytes) -> Iterator[Call]:
+    """The calls that fill one database, unless it is in the cache."""
+    size = len(distances)
+    key = cache.key_of(source_key(), f"{size} {space.width}".encode(), table.view)
+    if size >= _CACHED_FROM and (stored := cache.fetch(key)) is not None:
+        distances.view[:] = stored
+        return
+    late, state, out = HalfWords(size, space.arena), Words(space.width), space.entries(burst)
+    call = Call(
+        space.kernel(fill), Filling(table=table, distances=distances, size=size, late=late, state=state, out=out), SLICE
+    )
+    while call.outcome != EXHAUSTED:
+        yield call
+    if size >= _CACHED_FROM:
+        cache.keep(key, distances.view)
 
 
 def _projected(space: Space, variables: Sequence[Variable], paid: set[int]) -> list[Transition] | None:

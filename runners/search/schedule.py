@@ -31,10 +31,9 @@ _TURNS_OF_LEADER = 16
 
 
 def search(space: Space, forced: str | None) -> None:
-    with (
-        ThreadPoolExecutor(1) as helper,
-        contextlib.closing(_forced(space, forced) if forced else _chosen(space)) as method,
-    ):
+    method = _forced(space, forced) if forced else _chosen(space)
+    # The helper must be done before the method is closed, since that frees the arrays that its kernel reads.
+    with contextlib.closing(method), ThreadPoolExecutor(1) as helper:
         for calls in method:
             space.progress.tick()
             pending = helper.submit(_make, calls[1::2]) if len(calls) > 1 else None

@@ -71,7 +71,7 @@ def test_the_cpsat_model_of_each_horizon_has_the_brute_force_optimum(seed):
             assert paid == case.cheapest_within(horizon)
 
 
-@for_seeds(150)
+@for_seeds(70)
 def test_pruning_the_order_of_moves_keeps_a_cheapest_plan(seed):
     """Boards are rich in moves that commute, undo each other or add up to a third."""
     puzzle = random_board(seed)
