@@ -6,7 +6,7 @@ from pathlib import Path
 
 _SHARE_OF_FREE = 0.6
 # A limit covers the whole of a small process. It does not cover what a large host program held before the work began.
-_OWN_BASE = 64 * 2**20
+_OWN_BASE = 32 * 2**20
 
 
 class Memory:

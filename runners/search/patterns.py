@@ -24,6 +24,7 @@ from .transitions import guesses
 
 _MOST_GUESSES = 256
 _MOST_PATTERNS = 200
+_MOST_WATCHED = 12
 _CACHED_FROM = 2**16  # entries
 
 
@@ -72,7 +73,8 @@ def sums(space: Space, bits: int) -> Generator[Round, None, list[Database]]:
 def watchers(space: Space, bits: int, sample: Sequence[Packed] | None) -> Generator[Round, None, list[Database]]:
     """Databases that find dead ends, each over a variable and those that change with it.
 
-    Given a sample of states, only those are kept that find a dead end in it which the others miss.
+    Given a sample of states, only those are kept that find a dead end in it which the others miss. But
+    where most of it is dead, wider ones are built and all are kept: later states will be stuck in other places.
     """
     candidates = _candidates(space)
     partners: dict[Variable, dict[Variable, None]] = defaultdict(dict)
@@ -85,7 +87,7 @@ def watchers(space: Space, bits: int, sample: Sequence[Packed] | None) -> Genera
         pattern = [centre]
         for member in pattern:
             for partner in partners[member]:
-                if partner in eligible and partner not in pattern and sum(map(bits_of, [*pattern, partner])) <= bits:
+                if partner in eligible and partner not in pattern and _fits([*pattern, partner], bits):
                     pattern.append(partner)
         patterns[tuple(sorted(pattern, key=lambda variable: variable.index))] = None
 
@@ -100,7 +102,11 @@ def watchers(space: Space, bits: int, sample: Sequence[Packed] | None) -> Genera
         if len(alive) < len(states):
             kept.append(database)
         states = alive
-    return kept
+    return kept if 2 * len(states) >= len(sample) else (yield from watchers(space, bits + 4, None))
+
+
+def _fits(pattern: Sequence[Variable], bits: int) -> bool:
+    return len(pattern) <= _MOST_WATCHED and sum(map(bits_of, pattern)) <= bits
 
 
 def _changes(space: Space) -> dict[Variable, int]:

@@ -5,6 +5,7 @@ comes out, depends on work done and never on the clock.
 """
 
 import contextlib
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
@@ -17,11 +18,11 @@ from .methods import BestFirst, BreadthFirst, Deepening
 from .native.records import OutOfRoom
 from .patterns import Guide
 from .potentials import reweighted
-from .space import Method, Space
+from .space import Method, Round, Space
 
 METHODS = "breadth-first", "both-ends", "cheapest-first", "depth-first", "dead-ends", "potentials", "a-star", "ida-star"
 
-_ROUNDS_UNGUIDED = 12
+_ROUNDS_UNGUIDED = 7
 _SAMPLE = 400
 _WATCHER_BITS = 12
 # The bits of each pattern, and how many rounds to search before building the next size.
@@ -48,53 +49,77 @@ def _make(calls: Iterable[Callable[[], object]]) -> None:
 
 
 def _chosen(space: Space) -> Method:
-    rules, progress = space.rules, space.progress
+    progress = space.progress
     if counting.all_plans_cost_the_same(space.survey.programme, space.survey.prices, progress.tick):
         with contextlib.suppress(OutOfRoom):
             yield from BestFirst(space, Guide(space), diving=True).rounds()
     if progress.settled:
         return
-    # A first sweep settles most puzzles. If not, its states show which dead ends and estimates are worth having.
-    sweeper: BreadthFirst | BestFirst
-    sweeper = BreadthFirst(space, True) if rules.equal_costs and rules.cheapest_move else BestFirst(space, Guide(space))
-    sweeping, watchers = sweeper.rounds(), []
+    sweep = _Sweep(space)
+    if space.rules.cheapest_move == 0:
+        yield from sweep.opening()
+        yield from sweep.rounds
+        return
+
+    # IDA* joins a sweep that takes a while, and goes on alone if the sweep runs out of memory.
     with contextlib.suppress(OutOfRoom):
-        yield from islice(sweeping, _ROUNDS_UNGUIDED)
-        if progress.settled:
-            return
-        sample = sweeper.sample(_SAMPLE)
-        watchers = yield from patterns.watchers(space, _WATCHER_BITS, sample)
-        sweeper.guide = Guide(space, watchers)
-        if isinstance(sweeper, BestFirst):
-            alive = [state for state in sample if sweeper.guide.estimate(state) >= 0]
-            sweeper = BestFirst(space, sweeper.guide, weighted=reweighted(space, alive))
-            sweeping = sweeper.rounds()
-        yield from islice(sweeping, _ROUNDS_OF_TRIAL if rules.cheapest_move else None)
+        yield from sweep.opening()
     if progress.settled:
         return
-    if not rules.cheapest_move:
-        raise OutOfRoom
-
-    # IDA* joins in, and goes on alone if the sweep runs out of memory. Whichever has the higher bound gets more turns.
-    deepener = Deepening(space, Guide(space, watchers))
+    deepener = Deepening(space, Guide(space, sweep.watchers))
     deepening = _deepening(space, deepener)
-    for number in count():
-        rare_turn = number < _ROUNDS_OF_TRIAL or number % _TURNS_OF_LEADER == 0
-        try:
-            ours = next(sweeping, None) if rare_turn or deepener.bound <= 1.2 * sweeper.bound else ()
-        except OutOfRoom:
-            ours = None
-        if ours is None:
-            break
-        deepener.workers = 1 if ours else 2
-        theirs = next(deepening, ()) if rare_turn or not 0 < deepener.bound < 0.8 * sweeper.bound else ()
-        if progress.settled:
-            return
-        yield [*ours, *theirs]
-    del sweeper, sweeping
+    yield from _side_by_side(space, sweep, deepener, deepening)
+    del sweep
     if not progress.settled:
         deepener.workers, progress.states = 2, None
         yield from deepening
+
+
+class _Sweep:
+    """Visits states in order of cost. `rounds` goes on from wherever `opening` has stopped."""
+
+    def __init__(self, space: Space) -> None:
+        self._space = space
+        layered = space.rules.equal_costs and space.rules.cheapest_move > 0
+        self.method = BreadthFirst(space, both_ends=True) if layered else BestFirst(space, Guide(space))
+        self.rounds = self.method.rounds()
+        self.watchers: list[patterns.Database] = []
+
+    def opening(self) -> Method:
+        """A few rounds settle most puzzles. If not, their states show which dead ends and estimates are of use."""
+        space = self._space
+        yield from islice(self.rounds, _ROUNDS_UNGUIDED)
+        if space.progress.settled:
+            return
+        sample = self.method.sample(_SAMPLE)
+        self.watchers = yield from patterns.watchers(space, _WATCHER_BITS, sample)
+        guide = self.method.guide = Guide(space, self.watchers)
+        if isinstance(self.method, BestFirst):
+            alive = [state for state in sample if guide.estimate(state) >= 0]
+            self.method = BestFirst(space, guide, weighted=reweighted(space, alive))
+            self.rounds = self.method.rounds()
+        yield from islice(self.rounds, _ROUNDS_OF_TRIAL)
+
+
+def _side_by_side(space: Space, sweep: _Sweep, deepener: Deepening, deepening: Method) -> Method:
+    """Until the sweep ends. A method whose bound lags and has stopped rising gets only a turn now and then."""
+    earlier: deque[int] = deque(maxlen=_ROUNDS_OF_TRIAL)
+    for number in count():
+        rare_turn = number < _ROUNDS_OF_TRIAL or number % _TURNS_OF_LEADER == 0
+        bound = sweep.method.bound
+        ours: Round | None = ()
+        if rare_turn or deepener.bound <= 1.2 * bound or bound > earlier[0] + space.rules.cheapest_move:
+            earlier.append(bound)
+            ours = None
+            with contextlib.suppress(OutOfRoom):
+                ours = next(sweep.rounds, None)
+        if ours is None:
+            return
+        deepener.workers = 1 if ours else 2
+        theirs = next(deepening, ()) if rare_turn or not 0 < deepener.bound < 0.8 * bound else ()
+        if space.progress.settled:
+            return
+        yield [*ours, *theirs]
 
 
 def _deepening(space: Space, deepener: Deepening) -> Method:
