@@ -55,8 +55,10 @@ def odd_cases(
 def _equations(unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed) -> Iterator[int]:
     for variable, wanted in goal.items():
         flips = _flips(variable, unrolling, outlines)
-        for value in variable.values if flips is not None else ():
-            if flips is not None and (value not in wanted or len(wanted) == 1):
+        if flips is None:
+            continue
+        for value in variable.values:
+            if value not in wanted or len(wanted) == 1:
                 yield flips[value] << 1 | ((value in wanted) != (value == variable.start))
 
 

@@ -90,8 +90,9 @@ def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
     odd = parity.odd_cases(unrolling, sharp, goal, prices, tick)
     if odd is None:
         raise OutOfReach(f"{_BY_PARITY} shows that no moves add up to the goal")
-    if sum(prices[number] for number in odd) > cost.least:
-        cost = Bound(sum(prices[number] for number in odd), f"{_BY_PARITY} rules that out")
+    odd_cost = sum(prices[number] for number in odd)
+    if odd_cost > cost.least:
+        cost = Bound(odd_cost, f"{_BY_PARITY} rules that out")
         length = Bound(len(odd), cost.why) if rules.equal_costs else length
     odd_moves = [unrolling.cases[number].move for number in odd]
     return Survey(

@@ -161,7 +161,7 @@ def _cut(variables: Sequence[Variable], bits: int, neighbours: dict[Variable, se
 
 def _unit(space: Space) -> int:
     """Distances are bytes, so they count in the greatest common divisor of the costs."""
-    return math.gcd(*(max(0, transition.cost.extent.low) for transition in space.forwards)) or 1
+    return math.gcd(*(space.survey.prices[transition.number] for transition in space.forwards)) or 1
 
 
 def _build(
@@ -219,7 +219,7 @@ def _projected(space: Space, variables: Sequence[Variable], paid: set[int]) -> l
         before = survey.facts.narrowed(survey.beside[transition.number], variables)
         if math.prod(len(before[variable]) for variable in after) > _MOST_GUESSES:
             return None
-        cost = min(DEAD, max(0, transition.cost.extent.low) // unit) if transition.number in paid else 0
+        cost = min(DEAD, survey.prices[transition.number] // unit) if transition.number in paid else 0
         key = (*before.values(), *map(after.get, variables))
         if key not in cheapest or cost < cheapest[key][0]:
             cheapest[key] = cost, before, after
