@@ -16,6 +16,11 @@ class Stalled(Exception):
     """A finder may raise this once, to ask the second argument for the least cost before it tries any harder."""
 
 
+def next_horizon(horizon: int) -> int:
+    """Idle steps let a horizon hold every shorter plan too, so horizons can be skipped."""
+    return horizon + max(2, horizon // 3)
+
+
 def raise_horizon(
     interpreter: Interpreter, progress: Progress, second: SecondArgument, cheapest_plan: Finder, horizon: int
 ) -> None:
@@ -46,7 +51,6 @@ def raise_horizon(
         if horizon == progress.max_moves and not progress.settled:
             raise progress.out_of_moves()
 
-        # Idle steps let a horizon hold every shorter plan too, so horizons can be skipped.
-        horizon += max(2, horizon // 3)
+        horizon = next_horizon(horizon)
         if best is not None and cheapest_move > 0:
             horizon = min(horizon, (best - 1) // cheapest_move)

@@ -43,8 +43,7 @@ class Encoding:
 def encode(survey: Survey, tick: Callable[[], None]) -> Encoding:
     unrolling = survey.unrolling
     time = _positions(unrolling, tick)
-    for rule in unrolling.safety:
-        time.require(rule)
+    time.require_all(unrolling.safety)
 
     start = time.block.following()
     for variable, literals in time.literals.items():

@@ -16,13 +16,14 @@ from fewest.analysis.linear import Linear, difference, linear
 from fewest.rules.evaluation import evaluator
 from fewest.rules.extent import Extent, Kind, Value, only
 from fewest.rules.nodes import Among, Const, Family, Node, Op, Read, Select, Variable, in_order, is_tuple
-from fewest.rules.simplify import has_value
+from fewest.rules.simplify import conjunction, has_value
 
 from . import arithmetic
 from .block import NO, YES, Block, Sum, at_least, intervals, one_if, outside, total
 
 # A comparison of two variables becomes clauses if it has no more combinations than this, and arithmetic otherwise.
 _MOST_COMBINATIONS = 2500
+_MOST_IN_TABLE = 40_000
 
 
 @contextlib.contextmanager
@@ -73,6 +74,17 @@ class Encoder:
                 self.block.clause(~when, *map(self.truth, parts))
             case _:
                 self.block.clause(~when, self.truth(condition))
+
+    def require_all(self, conditions: Iterable[Node]) -> None:
+        """The conditions hold. Those on the same two variables become one table, which propagates further."""
+        by_pair: dict[tuple[Variable, Variable], list[Node]] = defaultdict(list)
+        for condition in conditions:
+            if (pair := _small_pair(condition, _MOST_IN_TABLE)) is None:
+                self.require(condition)
+            else:
+                by_pair[pair].append(condition)
+        for pair, parts in by_pair.items():
+            self._supports(conjunction(parts), *pair, result=YES)
 
     def restrict(self, variable: Variable, values: frozenset[Value], when: int) -> None:
         """If `when` is true, the variable has one of the values."""
@@ -238,9 +250,9 @@ class Encoder:
             return ~self.block.any_of(literal for value, literal in literals.items() if value not in wanted)
         return self.block.any_of(literal for value, literal in literals.items() if value in wanted)
 
-    def _supports(self, condition: Node, first: Variable, second: Variable) -> int:
+    def _supports(self, condition: Node, first: Variable, second: Variable, result: int | None = None) -> int:
         """A condition on two variables: for each value of one, the values of the other that make it true and false."""
-        result, holds = self.block.new(), evaluator(condition)
+        result, holds = self.block.new() if result is None else result, evaluator(condition)
         for one, other in (first, second), (second, first):
             for value, literal in self.literals[one].items():
                 others = self.literals[other].items()
@@ -260,9 +272,9 @@ def _sole_variable(node: Node) -> Variable | None:
     return variable if is_listed(variable) else None
 
 
-def _small_pair(node: Node) -> tuple[Variable, Variable] | None:
+def _small_pair(node: Node, most: int = _MOST_COMBINATIONS) -> tuple[Variable, Variable] | None:
     if len(node.reads) != 2 or node.risky:
         return None
     first, second = in_order(node.reads)
-    small = is_listed(first) and is_listed(second) and first.extent.size * second.extent.size <= _MOST_COMBINATIONS
+    small = is_listed(first) and is_listed(second) and first.extent.size * second.extent.size <= most
     return (first, second) if small else None

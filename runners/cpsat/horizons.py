@@ -16,11 +16,13 @@ class Horizons:
         self._survey = survey
         self._tick = tick
         self._encoding = encoding = encode(survey, tick)
-        self._width = encoding.step.end
+        self._mirrored = pruning.mirrored(survey, encoding, tick)
+        self._width = self._mirrored.end
         self._always = survey.from_start.layers[-1]
         self._invariants = pruning.unreached(survey, encoding, self._always, survey.facts.layer_of({}))
         self._succession = pruning.succession(survey, encoding, tick)
-        self._stride_size = encoding.time.size + encoding.step.size + self._invariants.size + self._succession.size
+        blocks = encoding.time, encoding.step, self._mirrored, self._invariants, self._succession
+        self._stride_size = sum(block.size for block in blocks)
         self._strides: list[Model] = []
         self._near_goal: dict[int, Block] = {}
 
@@ -41,9 +43,12 @@ class Horizons:
             self._stamp(model, horizon - left, self._within(min(left, len(from_goal.layers) - 1)))
             if left:
                 self._stamp(model, horizon - left, pruning.unusable(self._encoding, from_goal, left - 1))
-        most = (
-            horizon * self._encoding.step.bounds(self._encoding.cost)[1] if cheaper_than is None else cheaper_than - 1
-        )
+        dearest = self._encoding.step.bounds(self._encoding.cost)[1]
+        # Implied by the least cost, but CP-SAT would have to find that out.
+        busy = Block(clauses=[[~self._encoding.idle]])
+        for time in range(min(horizon, least // max(1, dearest))):
+            self._stamp(model, time, busy)
+        most = horizon * dearest if cheaper_than is None else cheaper_than - 1
         model.minimise(self._cost(horizon), least, max(least, most))
         return model
 
@@ -69,7 +74,8 @@ class Horizons:
         """The step that leads to a time, and that time."""
         encoding, from_start, part = self._encoding, self._survey.from_start, Model()
         if time > 0:
-            self._stamp(part, time - 1, encoding.step, pruning.unusable(encoding, from_start, time - 1))
+            self._stamp(part, time - 1, encoding.step, self._mirrored)
+            self._stamp(part, time - 1, pruning.unusable(encoding, from_start, time - 1))
         if time > 1:
             self._stamp(part, time - 2, self._succession)
         self._stamp(part, time, encoding.time, self._invariants)

@@ -1,6 +1,6 @@
 """Constraints that cut the search and keep some cheapest plan within every horizon that has one.
 
-Those from pairs of values lose no plan at all. Those on the order of moves do, so they are no good for counting.
+Those from pairs of values lose no plan at all. The others do, so they are no good for counting plans.
 """
 
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from fewest.analysis import pairs
 from fewest.analysis.succession import needless
 from fewest.analysis.survey import Survey
+from fewest.analysis.symmetry import mirrors
 
 from .block import Block
 from .encoding import Encoding, later
@@ -38,6 +39,20 @@ def unusable(encoding: Encoding, reach: pairs.Reach, moves: int) -> Block:
     for literal, first in zip(encoding.cases, reach.first_use, strict=True):
         if first is None or first > moves:
             block.clause(~literal)
+    return block
+
+
+def mirrored(survey: Survey, encoding: Encoding, tick: Callable[[], None]) -> Block:
+    """From a state that a mirror leaves as it is, the rest of a plan can be mirrored. So of two mirror images, only
+    the case with the lower number need be tried: the same choice as `succession` makes."""
+    block = encoding.step.following()
+    literals = [encoding.literals[variable][value] for variable, value in survey.facts.listed]
+    for mirror in mirrors(survey.unrolling, survey.facts, tick):
+        differences = [
+            block.all_of([literals[fact], ~literals[image]]) for fact, image in enumerate(mirror.facts) if image != fact
+        ]
+        higher = [~encoding.cases[case] for case, image in enumerate(mirror.cases) if image < case]
+        block.implications[~block.any_of(differences)].extend(higher)
     return block
 
 

@@ -4,7 +4,6 @@ It uses `cp_model_helper`, the layer under `cp_model`, which loads in an eighth 
 minor versions of OR-Tools.
 """
 
-import math
 import threading
 import time
 from collections.abc import Iterable, Sequence
@@ -18,6 +17,7 @@ from fewest.progress import LimitReached
 from .block import Block, Sum
 from .encoding import NEXT
 
+_PATIENCE = 0.25  # seconds
 _LARGEST = 2**62
 _TOO_LARGE = "the puzzle's numbers are too large for CP-SAT (the search runner has no such limit)"
 
@@ -84,7 +84,7 @@ class Model:
 class Attempt:
     """One run of CP-SAT with one worker, on a thread of its own. The same settings always take the same course."""
 
-    def __init__(self, model: Model, settings: str, finished: threading.Event) -> None:
+    def __init__(self, model: Model, settings: str) -> None:
         parameters: Any = sat.SatParameters()
         # CP-SAT's own Ctrl-C handler would break Python's for the rest of the process.
         if not parameters.parse_text_format(f"num_workers: 1 catch_sigint_signal: false {settings}"):
@@ -94,16 +94,15 @@ class Attempt:
         self._response: Any = None
         self._error: BaseException | None = None
         self.ended = False
-        self._thread = threading.Thread(target=self._solve, args=(model, finished))
+        self._thread = threading.Thread(target=self._solve, args=(model,))
         self._thread.start()
 
-    def _solve(self, model: Model, finished: threading.Event) -> None:
+    def _solve(self, model: Model) -> None:
         try:
             self._response = self._solver.solve(model.proto)
         except BaseException as error:
             self._error = error
         self.ended = True
-        finished.set()
 
     def wait(self, seconds: float) -> bool:
         """Whether it has ended, after waiting at most so long."""
@@ -111,9 +110,9 @@ class Attempt:
         return self.ended
 
     @staticmethod
-    def stop_all(attempts: Iterable["Attempt"], patience: float = math.inf) -> None:
-        """CP-SAT does not stop while it loads a model. After `patience` seconds it is left to stop by itself."""
-        running, deadline = list(attempts), time.monotonic() + patience
+    def stop_all(attempts: Iterable["Attempt"]) -> None:
+        """CP-SAT does not stop while it loads a model. After a short wait it is left to stop by itself."""
+        running, deadline = list(attempts), time.monotonic() + _PATIENCE
         while (running := [attempt for attempt in running if not attempt.ended]) and time.monotonic() < deadline:
             for attempt in running:
                 attempt._solver.stop_search()

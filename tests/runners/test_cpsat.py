@@ -1,7 +1,7 @@
 import itertools
 
 import pytest
-from fewest.runners.cpsat import portfolio
+from fewest.runners.cpsat import relay
 from fewest.runners.cpsat.encoding import encode
 from fewest.runners.cpsat.horizons import Horizons
 from small_puzzles import jugs
@@ -26,14 +26,14 @@ def test_a_step_grows_with_the_rules_and_not_with_the_states():
 
 @pytest.mark.parametrize(("horizon", "exists"), [(6, False), (7, True), (8, True)])
 def test_a_horizon_holds_every_shorter_plan(horizon, exists):
-    model = Horizons(surveyed(load("river")), nothing).model(horizon, 0, None)
-    assert (portfolio.best_solution(model, nothing, nothing) is not None) == exists
+    solver = relay.Relay(Horizons(surveyed(load("river")), nothing), nothing)
+    assert (solver.answer(relay.Question(horizon), None, nothing).solution is not None) == exists
 
 
-def test_the_plan_does_not_depend_on_when_the_second_setting_starts(monkeypatch):
+def test_the_plan_does_not_depend_on_whether_the_next_horizon_starts_early(monkeypatch):
     plans = set()
-    for delay in 0, 1000:
-        monkeypatch.setattr(portfolio, "_SECOND_STARTS_AFTER", delay)
+    for delay in 1, 10**6:
+        monkeypatch.setattr(relay, "_AHEAD_AFTER", delay)
         plans.add(solve(load("frogs", frogs=8, toads=8), "cpsat").plan)
     assert len(plans) == 1
 

@@ -1,6 +1,6 @@
 import pytest
 from fewest.runners.cpsat.horizons import Horizons
-from fewest.runners.cpsat.portfolio import best_solution
+from fewest.runners.cpsat.relay import Question, Relay
 from random_boards import random_board, true_distances
 from random_puzzles import for_seeds, random_puzzle
 
@@ -60,7 +60,7 @@ def test_the_cpsat_model_of_each_horizon_has_the_brute_force_optimum(seed):
     assert known.length.least == 0 or case.cheapest_within(min(8, known.length.least - 1)) is None
     horizons = Horizons(known, nothing)
     for horizon in (1, 2, 3, 6):
-        solution = best_solution(horizons.model(horizon, 0, None), nothing, nothing)
+        solution = Relay(horizons, nothing).answer(Question(horizon), None, nothing).solution
         assert (solution is None) == (case.cheapest_within(horizon) is None)
         if solution is not None:
             state, paid = case.start, 0

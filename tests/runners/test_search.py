@@ -4,6 +4,7 @@ import json
 import math
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fewest.runners.cpsat import Allowance
@@ -219,7 +220,8 @@ def test_no_state_of_the_cache_changes_an_answer(fewest, tmp_path):
         )
         return json.loads(done.stdout)["cost"]
 
-    assert cost(tmp_path / "cache") == 8
+    with ThreadPoolExecutor(2) as both:
+        assert list(both.map(cost, [tmp_path / "cache"] * 2)) == [8, 8]
     files = sorted((tmp_path / "cache").iterdir())
     contents = [file.read_bytes() for file in files]
     assert len(files) > 4

@@ -1,0 +1,61 @@
+"""Solves one horizon, and meanwhile starts on the next on the second core.
+
+Every model is solved by one worker with one setting, whenever it was started. So the clock cannot change a plan.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from .horizons import Horizons
+from .solver import Attempt
+
+_POLL = 0.01  # seconds
+_AHEAD_AFTER = 3  # polls
+
+# The model is clauses already: presolve, symmetry detection and the linear relaxation cost more than they save.
+_SETTINGS = "cp_model_presolve: false symmetry_level: 0 linearization_level: 0 use_sat_inprocessing: false"
+
+
+class Question(NamedTuple):
+    """The cheapest plan within `horizon` moves that costs `least` or more, and less than `cheaper_than`."""
+
+    horizon: int
+    least: int = 0
+    cheaper_than: int | None = None
+    work: float | None = None  # the most that CP-SAT may spend, in its deterministic time
+
+
+class Relay:
+    def __init__(self, horizons: Horizons, tick: Callable[[], None]) -> None:
+        self._horizons, self._tick = horizons, tick
+        self._running: dict[Question, Attempt] = {}
+
+    def answer(
+        self, question: Question, likely_next: Question | None, salvage: Callable[[Sequence[int]], None]
+    ) -> Attempt:
+        """The attempt, once it has ended. If the work is cut short, `salvage` gets the best solution so far."""
+        if question not in self._running:
+            self.stop()
+            self._start(question)
+        attempt, polls = self._running[question], 0
+        try:
+            while not attempt.wait(_POLL):
+                self._tick()
+                polls += 1
+                if polls == _AHEAD_AFTER and likely_next is not None:
+                    self._start(likely_next)
+        except BaseException:
+            self.stop()
+            if attempt.solution is not None:
+                salvage(attempt.solution)
+            raise
+        return self._running.pop(question)
+
+    def stop(self) -> None:
+        Attempt.stop_all(self._running.values())
+        self._running.clear()
+
+    def _start(self, question: Question) -> None:
+        model = self._horizons.model(question.horizon, question.least, question.cheaper_than)
+        limit = "" if question.work is None else f" max_deterministic_time: {question.work:f}"
+        self._running[question] = Attempt(model, _SETTINGS + limit)
