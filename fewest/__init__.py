@@ -6,8 +6,9 @@ The names in `__all__` are the public API. Every submodule is internal.
 import os
 
 from .board import DIRECTIONS, Board, Cell
+from .certificates import Accepted, Rejected, certify, verify
 from .checking import Illegal, Solved, Unfinished, check
-from .errors import FewestError, InputError, InternalError, ModelError
+from .errors import FewestError, InputError, InternalError, LimitError, ModelError
 from .formats.blocks import read_blocks
 from .formats.boards import read_board, read_tiles
 from .formats.rush_hour import read_rush_hour
@@ -21,6 +22,7 @@ from .language.state import State
 from .language.table import Table
 from .loading import load
 from .options import require_between, require_length
+from .plans import all_plans, count_plans
 from .progress import Status
 from .results import Impossible, Interrupted, Result, Shortest, Undecided
 from .rules.parts import Move
@@ -32,6 +34,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "DIRECTIONS",
+    "Accepted",
     "Array",
     "Board",
     "Cell",
@@ -42,10 +45,12 @@ __all__ = [
     "InputError",
     "InternalError",
     "Interrupted",
+    "LimitError",
     "ModelError",
     "Move",
     "MoveBuilder",
     "Puzzle",
+    "Rejected",
     "Result",
     "Shortest",
     "SokobanLevel",
@@ -57,9 +62,12 @@ __all__ = [
     "Undecided",
     "Unfinished",
     "all_of",
+    "all_plans",
     "any_of",
+    "certify",
     "check",
     "count",
+    "count_plans",
     "greatest",
     "if_else",
     "implies",
@@ -75,6 +83,7 @@ __all__ = [
     "require_length",
     "solve",
     "trace",
+    "verify",
 ]
 
 # In a checkout, `models` and `runners` lie beside this package; once installed they lie inside it.

@@ -36,6 +36,10 @@ class InputError(FewestError, ValueError):
     """A bad option, argument or file."""
 
 
+class LimitError(FewestError):
+    """A limit came before the certificate or the count that was asked for. It says nothing about the puzzle."""
+
+
 class InternalError(Exception):
     """Fewest has contradicted itself. This is a bug in Fewest, and never a verdict."""
 

@@ -1,11 +1,12 @@
 """The limits on one piece of work, and the record of what a runner has proved so far."""
 
+import contextlib
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from .errors import InputError, InternalError
+from .errors import InputError, InternalError, LimitError
 from .memory import Memory
 from .rules.evaluation import Fault
 from .rules.interpreter import Interpreter, Step
@@ -50,6 +51,7 @@ class Progress:
         self.runner = ""  # who is at work, and so in the end who decided
         self.on_tick: Callable[[], None] | None = None
         self.max_moves = max_moves
+        self.memory_limit = memory_limit
         self.lower_bound = 0
         self.why_bound: str | None = None
         self.why_impossible: str | None = None
@@ -66,6 +68,10 @@ class Progress:
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._began
+
+    @property
+    def time_left(self) -> float:
+        return max(0.0, self._time_limit - self.seconds)
 
     @property
     def settled(self) -> bool:
@@ -121,6 +127,15 @@ class Progress:
     def _check_consistent(self) -> None:
         if self.best_cost is not None and (self.why_impossible is not None or self.best_cost < self.lower_bound):
             raise InternalError(f"a plan of cost {self.best_cost} exists, against what a runner claimed to prove")
+
+
+@contextlib.contextmanager
+def limits_as_errors(outcome: str) -> Iterator[None]:
+    """For work that has no `Undecided` to give."""
+    try:
+        yield
+    except (LimitReached, MemoryError) as limit:
+        raise LimitError(f"{outcome}: {limit if isinstance(limit, LimitReached) else OUT_OF_MEMORY}.") from None
 
 
 def check_limits(max_moves: object, time_limit: object, memory_limit: object) -> None:

@@ -59,19 +59,20 @@ def solve(
     except KeyboardInterrupt:
         raise Interrupted(_undecided(draft, progress, "the search was interrupted")) from None
 
-    runner = progress.runner
-    if progress.why_impossible is not None:
-        return Impossible(puzzle=draft.name, reason=progress.why_impossible, runner=runner, seconds=progress.seconds)
+    runner, seconds = progress.runner, progress.seconds
+    if (reason := progress.why_impossible) is not None:
+        return Impossible(puzzle=draft.name, reason=reason, runner=runner, seconds=seconds, _rules=draft.checked)
     if progress.best is None or not progress.settled:
         raise InternalError(f"the {runner} runner stopped with neither a verdict nor a limit")
     return Shortest(
         puzzle=draft.name,
         reason=_bound_in_words(draft, progress) if progress.best else "the start already meets the goal",
         runner=runner,
-        seconds=progress.seconds,
+        seconds=seconds,
         plan=tuple(step.move for step in progress.best),
         states=states_along(draft, progress.best),
         cost=progress.lower_bound,
+        _rules=draft.checked,
     )
 
 
@@ -82,6 +83,19 @@ def checked_rules(draft: Draft, tick: Callable[[], None]) -> Rules:
         settle_faults(rules, tick)
         draft.checked = rules
     return draft.checked
+
+
+def decided(puzzle: Puzzle, result: Result | None, progress: Progress) -> tuple[Rules, Shortest | Impossible]:
+    """The rules, and their verdict: the one that is given, or else one found within the limits."""
+    draft = draft_of(puzzle)
+    rules = checked_rules(draft, progress.tick)
+    if result is None:
+        result = solve(puzzle, time_limit=progress.time_left, memory_limit=progress.memory_limit)
+    if not isinstance(result, Shortest | Impossible | Undecided) or result._rules not in (rules, None):
+        raise InputError("the result is not that of this puzzle as it now stands. Solve it again, or give no result.")
+    if isinstance(result, Undecided):
+        raise LimitReached(f"there is no verdict, since {result.reason}")
+    return rules, result
 
 
 def states_along(draft: Draft, steps: Sequence[Step]) -> tuple[State, ...]:

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -29,6 +30,14 @@ def data():
     if not os.environ.get("FEWEST_DATA"):
         pytest.skip("set FEWEST_DATA to the folder of public level files")
     return Path(os.environ["FEWEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def cadical():
+    program = shutil.which("cadical")
+    if not program or "--lrat" not in subprocess.run([program, "--help"], capture_output=True, text=True).stdout:
+        pytest.skip("install CaDiCaL 1.7 or later")
+    return program
 
 
 @pytest.fixture

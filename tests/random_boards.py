@@ -15,7 +15,7 @@ from fewest.rules.interpreter import Interpreter
 
 def random_board(seed):
     chance = random.Random(seed)
-    return chance.choice([_tokens, _tokens, _tokens, _sokoban])(chance)
+    return chance.choice([tokens, tokens, tokens, _sokoban])(chance)
 
 
 def true_distances(puzzle):
@@ -50,7 +50,7 @@ def _sokoban(chance):
     return load("sokoban", board="/".join(edge + rows + edge[::-1]), metric="pushes")
 
 
-def _tokens(chance):
+def tokens(chance):
     puzzle = Puzzle("Tokens")
     padding = puzzle.array("padding", range(200), start=[199] * chance.choice([0, 0, 7, 8]))  # for wide states
     domain = chance.choice([[False, True], "abc", range(4)])

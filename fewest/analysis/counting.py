@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..rules.extent import Value
 from ..rules.nodes import TRUE, Node, Read, Variable
@@ -22,42 +22,64 @@ _MOST_ENTRIES = 400_000
 _MOST_ITERATIONS = 20_000
 
 
+# A variable's having a value, or a sum that the goal holds at 0 or more.
+Measure: TypeAlias = tuple[Variable, Value] | Linear
+
+
 class Programme(NamedTuple):
     gaps: list[int]  # by measure
     gains: list[dict[int, int]]  # by case, then measure: the most that one use can add
+    measures: Sequence[Measure] = ()
+
+
+class Weighting(NamedTuple):
+    """The weighted measures must rise by `gap`, and no case raises them by more than `rate` times its cost."""
+
+    weights: dict[int, Fraction]  # by measure
+    gap: Fraction
+    rate: Fraction
 
 
 def programme(unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed, tick: Callable[[], None]) -> Programme:
+    measures: list[Measure] = []
     gaps: list[int] = []
     gains: list[dict[int, int]] = [{} for _ in outlines]
     entries = 0
-    for gap, by_case in (*_value_measures(unrolling, outlines, goal, tick), *_goal_measures(unrolling, outlines, tick)):
+    found = *_value_measures(unrolling, outlines, goal, tick), *_goal_measures(unrolling, outlines, tick)
+    for measure, gap, by_case in found:
         entries += len(by_case)
         if entries > _MOST_ENTRIES:
             break
         for number, gain in by_case.items():
             gains[number][len(gaps)] = gain
+        measures.append(measure)
         gaps.append(gap)
-    return Programme(gaps, gains)
+    return Programme(gaps, gains, measures)
 
 
 def least_cost(programme: Programme, costs: Sequence[int], tick: Callable[[], None]) -> int | None:
     """A cost that no plan can go below, or None if no numbers of moves add up to the goal."""
+    found = weighting(programme, costs, tick)
+    return 0 if found is None else math.ceil(found.gap / found.rate) if found.rate else None
+
+
+def weighting(programme: Programme, costs: Sequence[int], tick: Callable[[], None]) -> Weighting | None:
+    """None if no weights are found that show anything."""
     weights = best_weights(programme, costs, None, tick)
     if weights is None:
         # Weights under which the goal is higher than the start, and no case gains anything.
         weights = best_weights(programme, [0] * len(costs), 1, tick) or {}
     gap = sum(weight * programme.gaps[measure] for measure, weight in weights.items())
     if gap <= 0:
-        return 0
+        return None
     most_per_cost = Fraction(0)
     for gains, cost in zip(programme.gains, costs, strict=True):
         gain = sum(weights[measure] * amount for measure, amount in gains.items() if measure in weights)
         if gain > 0 and not cost:
-            return 0
+            return None
         if gain > 0:
             most_per_cost = max(most_per_cost, Fraction(gain, cost))
-    return math.ceil(gap / most_per_cost) if most_per_cost else None
+    return Weighting(weights, Fraction(gap), most_per_cost)
 
 
 def all_plans_cost_the_same(programme: Programme, costs: Sequence[int], tick: Callable[[], None]) -> bool:
@@ -99,7 +121,7 @@ def best_weights(
 
 def _value_measures(
     unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed, tick: Callable[[], None]
-) -> Iterator[tuple[int, dict[int, int]]]:
+) -> Iterator[tuple[Measure, int, dict[int, int]]]:
     """For each value of each listed variable: 1 if the variable has it, else 0."""
     gains: dict[tuple[Variable, Value], dict[int, int]] = defaultdict(dict)
     for number, outline in enumerate(outlines):
@@ -115,12 +137,12 @@ def _value_measures(
         for value in variable.values:
             gap = (goal.get(variable) == frozenset((value,))) - (value == variable.start)
             if gap > 0 or (variable, value) in gains:
-                yield gap, gains[variable, value]
+                yield (variable, value), gap, gains[variable, value]
 
 
 def _goal_measures(
     unrolling: Unrolling, outlines: Sequence[Outline], tick: Callable[[], None]
-) -> Iterator[tuple[int, dict[int, int]]]:
+) -> Iterator[tuple[Measure, int, dict[int, int]]]:
     """For each sum that the goal bounds, such as a counter or a count of pegs: that sum."""
     for form in (form for part in unrolling.goal for form in inequalities(part)):
         if any(len(term.reads) != 1 or term.risky for term in form.terms):
@@ -138,7 +160,7 @@ def _goal_measures(
                 by_case[number] = max(gain, by_case.get(number, gain))
             for number, gain in by_case.items():
                 gains[number] += gain
-        yield -at_start, gains
+        yield form, -at_start, gains
 
 
 def _gain(term: Node, weight: int, table: dict[Value, int], write: Write, outline: Outline) -> int:

@@ -6,34 +6,54 @@ no solution there is no plan, and its cheapest solution is a lower bound.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, takewhile
+from typing import NamedTuple, TypeAlias
 
+from ..checker.sums import Weights
 from ..rules.extent import Value
 from ..rules.nodes import TRUE, Const, Variable
 from .cases import Allowed, tabulate
 from .outlines import Outline
 from .pairs import members
+from .signs import sign_equations
 from .unrolling import Unrolling
 
 _MOST_EQUATIONS = 600
 _MOST_FREEDOM = 14  # The solutions are listed, and there are 2 to the power of this many.
 
 
+# What an equation is about: whether a variable has a value, or the sign of the permutation of some variables' values.
+_Term: TypeAlias = tuple[Variable, Value] | list[Variable]
+
+
+class Invariant(NamedTuple):
+    """The number of these values that hold, plus the number of these groups whose values are an odd permutation of the
+    start's. No case changes it modulo 2, and the goal's is not the start's."""
+
+    weights: Weights
+    groups: list[list[Variable]]
+
+
 def odd_cases(
     unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed, prices: Sequence[int], tick: Callable[[], None]
-) -> list[int] | None:
-    """The cases of the cheapest solution; none if the solutions are too many to list; None if there is no solution."""
-    # An equation has a bit for each case, above bit 0 for its right-hand side. They are kept by their highest bit.
+) -> list[int] | Invariant:
+    """The cases of the cheapest solution; none if the solutions are too many to list; or why there is no solution."""
+    # An equation has a bit for each case, above bit 0 for its right-hand side. They are kept by their highest bit,
+    # each with a bit for every term that went into it.
     reduced: dict[int, int] = {}
-    for equation in _equations(unrolling, outlines, goal):
+    origins: dict[int, int] = {}
+    terms: list[_Term] = []
+    by_values = takewhile(lambda _: len(reduced) <= _MOST_EQUATIONS, _equations(unrolling, outlines, goal))
+    for term, equation in chain(by_values, sign_equations(unrolling, outlines, goal, tick)):
         tick()
-        while equation.bit_length() in reduced:
-            equation ^= reduced[equation.bit_length()]
+        origin = 1 << len(terms)
+        terms.append(term)
+        while (length := equation.bit_length()) in reduced:
+            equation, origin = equation ^ reduced[length], origin ^ origins[length]
         if equation == 1:
-            return None
+            return _invariant([terms[number] for number in members(origin)])
         if equation:
-            reduced[equation.bit_length()] = equation
-        if len(reduced) > _MOST_EQUATIONS:
-            break
+            reduced[length], origins[length] = equation, origin
     free = [1 << bit for bit in range(1, len(outlines) + 1) if bit + 1 not in reduced]
     if len(free) > _MOST_FREEDOM:
         return []
@@ -52,14 +72,25 @@ def odd_cases(
     )
 
 
-def _equations(unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed) -> Iterator[int]:
-    for variable, wanted in goal.items():
-        flips = _flips(variable, unrolling, outlines)
+def _invariant(terms: list[_Term]) -> Invariant:
+    weights: Weights = {}
+    for variable, value in (term for term in terms if isinstance(term, tuple)):
+        weights.setdefault(variable, dict.fromkeys(variable.values, 0))[value] = 1
+    for variable, table in weights.items():
+        # The other values would serve as well, and "is True" reads better than "is False".
+        if (2 * sum(table.values()), table[variable.values[0]]) > (len(table), 0):
+            weights[variable] = {value: 1 - weight for value, weight in table.items()}
+    return Invariant(weights, [term for term in terms if isinstance(term, list)])
+
+
+def _equations(unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed) -> Iterator[tuple[_Term, int]]:
+    for variable in filter(goal.__contains__, unrolling.rules.variables):
+        wanted, flips = goal[variable], _flips(variable, unrolling, outlines)
         if flips is None:
             continue
         for value in variable.values:
             if value not in wanted or len(wanted) == 1:
-                yield flips[value] << 1 | ((value in wanted) != (value == variable.start))
+                yield (variable, value), flips[value] << 1 | ((value in wanted) != (value == variable.start))
 
 
 def _flips(variable: Variable, unrolling: Unrolling, outlines: Sequence[Outline]) -> dict[Value, int] | None:

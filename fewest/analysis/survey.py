@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..checker.sums import invariant_in_words
 from ..rules.nodes import conjuncts
 from ..rules.parts import Move, Rules
 from ..rules.simplify import simplify
@@ -39,23 +40,23 @@ class Survey:
     cost: Bound
 
 
-def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
-    """Raises `OutOfReach` if that alone settles the puzzle."""
+class Sketch(NamedTuple):
+    """The cases that can apply, sharpened by what always holds. `goal` is None if pairs of values rule it out."""
+
+    unrolling: Unrolling
+    outlines: list[Outline]
+    facts: pairs.Facts
+    beside: list[int]
+    goal: Allowed | None
+    from_start: pairs.Reach
+
+
+def sketch(rules: Rules, tick: Callable[[], None]) -> Sketch:
     unrolling = unroll(rules, split(rules, tick), tick)
     rough = outlines(unrolling, tick)
     facts = pairs.Facts(rules.variables)
-    start = {variable: frozenset((variable.start,)) for variable in rules.variables}
-    absorbed = absorb({}, unrolling.goal)
-    if absorbed is None:
-        raise OutOfReach("the parts of the goal contradict each other")
-    goal = absorbed[0]
+    from_start = pairs.spread(facts, facts.layer_of(_start(rules)), rough, facts.layer_of({}), tick)
 
-    from_start = pairs.spread(facts, facts.layer_of(start), rough, facts.layer_of({}), tick)
-    forwards = pairs.distance(facts, from_start, goal)
-    if forwards is None:
-        raise OutOfReach(f"{_BY_PAIRS} shows that {_culprit(rules, facts, from_start)} can never hold")
-
-    # Drop the cases that never apply, and let what always holds sharpen the others.
     always, possible = from_start.layers[-1], pairs.held(from_start.layers[-1])
     live = [number for number, use in enumerate(from_start.first_use) if use is not None]
     unrolling = unroll(rules, [unrolling.cases[number] for number in live], tick)
@@ -65,13 +66,27 @@ def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
         tick()
         beside.append(pairs.beside(always, possible, list(facts.sets(outline.before).values())) or 0)
         sharp.append(Outline({**outline.before, **facts.narrowed(beside[-1], outline.after)}, outline.after))
-    at_goal = pairs.beside(always, possible, list(facts.sets(goal).values())) or 0
-    goal = {**goal, **facts.narrowed(at_goal, rules.variables)}
+    goal = None
+    if (wanted := absorb({}, unrolling.goal)) is not None:
+        at_goal = pairs.beside(always, possible, list(facts.sets(wanted[0]).values()))
+        goal = None if at_goal is None else {**wanted[0], **facts.narrowed(at_goal, rules.variables)}
+    return Sketch(unrolling, sharp, facts, beside, goal, from_start)
 
+
+def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
+    """Raises `OutOfReach` if that alone settles the puzzle."""
+    unrolling, sharp, facts, beside, goal, from_start = sketch(rules, tick)
+    if (wanted := absorb({}, unrolling.goal)) is None:
+        raise OutOfReach("the parts of the goal contradict each other")
+    forwards = pairs.distance(facts, from_start, wanted[0])
+    if goal is None or forwards is None:
+        raise OutOfReach(f"{_BY_PAIRS} shows that {_culprit(rules, facts, from_start)} can never hold")
+
+    always = from_start.layers[-1]
     from_goal = pairs.spread(
         facts, facts.layer_of(goal, always), list(map(pairs.reversed_outline, sharp)), always, tick
     )
-    backwards = pairs.distance(facts, from_goal, start)
+    backwards = pairs.distance(facts, from_goal, _start(rules))
     if backwards is None:
         raise OutOfReach(f"{_BY_PAIRS} shows that no way back from the goal leads to the start")
 
@@ -88,8 +103,8 @@ def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
         cost = max(cost, Bound(counting.least_cost(programme, prices, tick) or 0, f"{_BY_COUNTING} rules that out"))
 
     odd = parity.odd_cases(unrolling, sharp, goal, prices, tick)
-    if odd is None:
-        raise OutOfReach(f"{_BY_PARITY} shows that no moves add up to the goal")
+    if isinstance(odd, parity.Invariant):
+        raise OutOfReach(invariant_in_words(*odd))
     odd_cost = sum(prices[number] for number in odd)
     if odd_cost > cost.least:
         cost = Bound(odd_cost, f"{_BY_PARITY} rules that out")
@@ -98,6 +113,10 @@ def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
     return Survey(
         unrolling, sharp, facts, beside, goal, from_start, from_goal, programme, prices, odd_moves, length, cost
     )
+
+
+def _start(rules: Rules) -> Allowed:
+    return {variable: frozenset((variable.start,)) for variable in rules.variables}
 
 
 def _culprit(rules: Rules, facts: pairs.Facts, from_start: pairs.Reach) -> str:

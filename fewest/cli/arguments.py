@@ -4,24 +4,31 @@ A puzzle's options are known only once its model is loaded, so the line is read 
 """
 
 import argparse
+import os
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
 
-from ..errors import InputError, did_you_mean
+from ..errors import InputError, Place, did_you_mean
+from ..formats.saving import require_writable
 from ..loading import Model
 from ..options import Option
 from ..solving import DEFAULT_RUNNER, RUNNERS
 from ..wording import plain
+from .commands import COMMANDS
 
-COMMANDS = {
-    "solve": "find a shortest plan, or prove that there is none",
-    "check": "replay a plan, and say how far it is from the shortest",
-    "trace": "show depth-first backtracking, move by move",
-    "list": "list the built-in puzzles",
-    "new": "write a model file to start from",
-}
 _OPTION_PREFIX = "option "  # keeps a model's parameters apart from the command's own arguments
+
+
+class Grammar(NamedTuple):
+    """What a command takes. An operand is a word after the puzzle: its name, and its help."""
+
+    command: str
+    add_flags: Callable[[argparse.ArgumentParser], None] | None = None
+    operands: Sequence[tuple[str, str]] = ()
+    takes_puzzle: bool = True  # and so the limits on time and memory
+    solves: bool = True  # and so takes a runner and a limit on moves
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,7 +43,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def overview() -> str:
-    lines = [f"  {name:<7}{purpose}" for name, purpose in COMMANDS.items()]
+    lines = [f"  {name:<9}{purpose}" for name, purpose in COMMANDS.items()]
     return "\n".join(
         [
             "usage: fewest COMMAND PUZZLE [puzzle options] [options]",
@@ -49,21 +56,21 @@ def overview() -> str:
     )
 
 
-def find_puzzle(command: str, words: Sequence[str]) -> tuple[str, argparse.Namespace]:
+def find_puzzle(grammar: Grammar, words: Sequence[str]) -> tuple[str, argparse.Namespace]:
     """The puzzle's name and the command's own flags, which are needed before the model can be loaded."""
-    parser = _parser(command, None, first_reading=True)
+    parser = _parser(grammar, None, first_reading=True)
     known, rest = parser.parse_known_args(words)
     if not rest or (rest[0] in ("-h", "--help") and all(word.startswith("-") for word in rest)):
-        _parser(command, None).parse_args(words)
+        _parser(grammar, None).parse_args(words)
     name = next((word for word in rest if word not in ("-h", "--help", "--")), "")
     if name.startswith("-") and name != "-":
-        parser.error(f"{name} is not an option of `{command}`; a puzzle's own options go after the puzzle")
+        parser.error(f"{name} is not an option of `{grammar.command}`; a puzzle's own options go after the puzzle")
     return name, known
 
 
-def parse(command: str, words: Sequence[str], model: Model | None) -> tuple[argparse.Namespace, dict[str, Any]]:
+def parse(grammar: Grammar, words: Sequence[str], model: Model | None) -> tuple[argparse.Namespace, dict[str, Any]]:
     """The command's arguments, and the options to build the puzzle with."""
-    parser = _parser(command, model)
+    parser = _parser(grammar, model)
     arguments, unknown = parser.parse_known_args(words)
     if flags := [word.partition("=")[0] for word in unknown if word.startswith("--")]:
         hint = did_you_mean(flags[0], parser._option_string_actions)
@@ -74,35 +81,46 @@ def parse(command: str, words: Sequence[str], model: Model | None) -> tuple[argp
     return arguments, {name.removeprefix(_OPTION_PREFIX): value for name, value in given if _OPTION_PREFIX in name}
 
 
-def _parser(command: str, model: Model | None, first_reading: bool = False) -> _Parser:
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def require_outputs(given: argparse.Namespace, *files: str | None) -> None:
+    """Refuse, before any work, a file that cannot be written, or that the command line names for something else too."""
+    words = [str(value) for name, value in vars(given).items() if name == "puzzle" or isinstance(value, Path)]
+    taken = {os.path.realpath(word) for word in words if os.path.isfile(word)}
+    for file in (file for file in files if file is not None):
+        if os.path.realpath(file) in taken:
+            raise InputError("it is named twice, and would be overwritten. Name another file.", Place(file))
+        require_writable(file)
+        taken.add(os.path.realpath(file))
+
+
+def _parser(grammar: Grammar, model: Model | None, first_reading: bool = False) -> _Parser:
     story = f"\n\n{model.story}" if model and model.story else ""
-    description = f"{COMMANDS[command].capitalize()}.{story}".replace("%(prog)", "% (prog)")
+    purpose = COMMANDS[grammar.command]
+    description = f"{purpose[0].upper()}{purpose[1:]}.{story}".replace("%(prog)", "% (prog)")
     name = f" {model.name}".replace("%", "%%") if model else ""
-    parser = _Parser(f"fewest {command}{name}", description, add_help=not first_reading)
-    if command == "new":
-        parser.add_argument("name", metavar="NAME", help="the file to write; .py is added")
-        parser.add_argument("--from", dest="copy_of", metavar="PUZZLE", help="copy this built-in model")
-    if command in ("list", "new"):
-        return parser
-    if not first_reading:
+    parser = _Parser(f"fewest {grammar.command}{name}", description, add_help=not first_reading)
+    if grammar.takes_puzzle and not first_reading:
         about = argparse.SUPPRESS if model else "a name from `fewest list`, or the path of a model file"
         parser.add_argument("puzzle", metavar="PUZZLE", help=about)
-    if command == "check" and not first_reading:
-        parser.add_argument("plan", metavar="PLANFILE", help="one move on each line, or JSON; - for standard input")
+        for operand, about in grammar.operands:
+            parser.add_argument(operand, help=about)
     if model is not None:
         group = parser.add_argument_group("puzzle options")
         for option in model.options:
             _add_option(group, option)
-    runners = f"how to solve (default: {DEFAULT_RUNNER})"
-    parser.add_argument("--runner", choices=list(RUNNERS), default=DEFAULT_RUNNER, type=str.lower, help=runners)
-    parser.add_argument("--max-moves", type=_count, metavar="N", help="look at plans of at most N moves")
-    parser.add_argument("--time-limit", type=_seconds, metavar="S", help="stop after S seconds")
-    about = "use at most this much, such as 500M or 4G (default: 60%% of what is free)"
-    parser.add_argument("--memory-limit", type=_size, metavar="SIZE", help=about)
-    if command == "solve":
-        parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
-    if command == "trace":
-        parser.add_argument("--limit", type=_count, default=5000, metavar="N", help="show N lines (default: 5000)")
+    if grammar.takes_puzzle and grammar.solves:
+        runners = f"how to solve (default: {DEFAULT_RUNNER})"
+        parser.add_argument("--runner", choices=list(RUNNERS), default=DEFAULT_RUNNER, type=str.lower, help=runners)
+        parser.add_argument("--max-moves", type=whole_number, metavar="N", help="look at plans of at most N moves")
+    if grammar.takes_puzzle:
+        parser.add_argument("--time-limit", type=_seconds, metavar="S", help="stop after S seconds")
+        about = "use at most this much, such as 500M or 4G (default: 60%% of what is free)"
+        parser.add_argument("--memory-limit", type=_size, metavar="SIZE", help=about)
+    if grammar.add_flags is not None:
+        grammar.add_flags(parser)
     return parser
 
 
@@ -146,5 +164,5 @@ def _bytes(text: str) -> int:
 
 
 _size = _reader(_bytes, "a size of 1M or more, such as 500M or 4G")
-_count = _reader(lambda text: _not_negative(int(text)), "a whole number, 0 or more")
+whole_number = _reader(lambda text: _not_negative(int(text)), "a whole number, 0 or more")
 _seconds = _reader(lambda text: _not_negative(float(text)), "a number of seconds, 0 or more")

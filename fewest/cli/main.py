@@ -5,12 +5,14 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
-from ..errors import FewestError, InputError, did_you_mean
-from . import arguments, commands
-from .commands import Exit
+from ..errors import FewestError, InputError, LimitError, did_you_mean
+from . import arguments
+from .commands import COMMANDS
+from .exits import Exit
 from .terminal import complain, prepare_streams, say
 
 
@@ -33,7 +35,7 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except FewestError as error:
         complain(str(error))
-        return Exit.BAD_INPUT
+        return Exit.LIMIT if isinstance(error, LimitError) else Exit.BAD_INPUT
     except KeyboardInterrupt:
         complain("interrupted.")
         return Exit.INTERRUPTED
@@ -64,7 +66,7 @@ def _dispatch(words: list[str]) -> Exit:
     if command == "--version":
         say(f"fewest {__version__}")
         return Exit.YES
-    if command not in arguments.COMMANDS:
-        hint = did_you_mean(command, arguments.COMMANDS)
-        raise InputError(f"there is no command {command!r}.{hint} The commands are {', '.join(arguments.COMMANDS)}.")
-    return commands.run(command, rest)
+    if command not in COMMANDS:
+        hint = did_you_mean(command, COMMANDS)
+        raise InputError(f"there is no command {command!r}.{hint} The commands are {', '.join(COMMANDS)}.")
+    return Exit(import_module(f"{__package__}.commands.{command}").main(rest))

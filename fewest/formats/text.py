@@ -24,19 +24,19 @@ def shown(file: str) -> str:
     return "standard input" if file == STANDARD_INPUT else file
 
 
-def read_bytes(file: str) -> bytes:
+def read_bytes(file: str, most: int = limits.FILE_BYTES, remedy: str = "Split it.") -> bytes:
     if file == STANDARD_INPUT and sys.stdin is None:
         raise InputError("it is closed. Pipe the text in, or name a file.", Place(shown(file)))
     try:
         if file == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+            data = sys.stdin.buffer.read(most + 1)
         else:
             with open(file, "rb") as stream:
-                data = stream.read(limits.FILE_BYTES + 1)
+                data = stream.read(most + 1)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}. Check the path.", Place(shown(file))) from None
-    if len(data) > limits.FILE_BYTES:
-        raise InputError(f"it is over the limit of {limits.FILE_BYTES >> 20} MiB. Split it.", Place(shown(file)))
+    if len(data) > most:
+        raise InputError(f"it is over the limit of {most >> 20} MiB. {remedy}", Place(shown(file)))
     return data
 
 

@@ -3,12 +3,15 @@
 `space` holds the compiled puzzle, `methods` are the ways to search it, and `schedule` chooses among them.
 """
 
+import math
 import os
 import sys
+from collections.abc import Callable
 
 from fewest.analysis.survey import Survey, survey
 from fewest.progress import OUT_OF_MEMORY, LimitReached, Progress
 from fewest.rules.interpreter import Interpreter
+from fewest.rules.parts import Values
 
 from .plain import PlainSearch
 
@@ -30,6 +33,27 @@ def run(interpreter: Interpreter, progress: Progress, known: Survey | None = Non
         _try_in_any_order(known, interpreter, progress)
     if not progress.settled and not _search_compiled(known, interpreter, progress, forced):
         plain.run(None)
+
+
+def estimator(interpreter: Interpreter, progress: Progress) -> Callable[[Values], float]:
+    """A cost that the rest of a plan from a reachable state cannot go below, from small pattern databases."""
+    if progress.memory.left() < _COMPILER_BYTES:
+        return lambda state: 0
+    from .native.records import OutOfRoom
+    from .schedule import small_guide
+    from .space import Space
+
+    try:
+        space = Space(survey(interpreter.rules, progress.tick), interpreter, progress)
+        guide = small_guide(space)
+    except OutOfRoom:
+        return lambda state: 0
+
+    def estimate(state: Values) -> float:
+        least = guide.estimate(space.layout.pack(dict(zip(space.rules.variables, state, strict=True))))
+        return math.inf if least < 0 else least
+
+    return estimate
 
 
 def _try_in_any_order(known: Survey, interpreter: Interpreter, progress: Progress) -> None:

@@ -32,7 +32,20 @@ _TURNS_OF_LEADER = 16
 
 
 def search(space: Space, forced: str | None) -> None:
-    method = _forced(space, forced) if forced else _chosen(space)
+    _run(space, _forced(space, forced) if forced else _chosen(space))
+
+
+def small_guide(space: Space) -> Guide:
+    databases: list[patterns.Database] = []
+
+    def build() -> Method:
+        databases.extend((yield from patterns.sums(space, _PATTERN_SIZES[0][0])))
+
+    _run(space, build())
+    return Guide(space, databases)
+
+
+def _run(space: Space, method: Method) -> None:
     # The helper must be done before the method is closed, since that frees the arrays that its kernel reads.
     with contextlib.closing(method), ThreadPoolExecutor(1) as helper:
         for calls in method:

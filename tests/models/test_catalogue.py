@@ -13,46 +13,47 @@ from fewest.language.puzzle import draft_of
 from fewest.loading import built_in_names, find_model
 from fewest.rules.interpreter import Interpreter
 
-# Published optima, and counts of reachable states from a separate brute force. None is "impossible", or "not known".
+# Published optima, and counts of shortest plans and of reachable states from a separate brute force.
+# None is "impossible", or "not known".
 KNOWN = [
-    ("river", 7, 10),
-    ("frogs", 15, 72),
-    ("frogs --frogs 0 --toads 0", 0, 1),
-    ("frogs --frogs 2 --toads 1", 5, 11),
-    ("frogs --frogs 3 --toads 4", 19, 118),
-    ("frogs --frogs 5 --toads 5", 35, 476),
-    ("frogs --frogs 8 --toads 8", 80, 5093),
-    ("missionaries", 11, 16),
-    ("missionaries --missionaries 4 --cannibals 4", None, 11),
-    ("missionaries --missionaries 5 --cannibals 5 --boat 3", 11, 28),
-    ("missionaries --missionaries 6 --cannibals 6 --boat 3", None, 17),
-    ("missionaries --missionaries 20 --cannibals 20 --boat 4", 37, 118),
-    ("couples", 11, 40),
-    ("couples --couples 4", None, 44),
-    ("couples --couples 5 --boat 3", 11, 184),
-    ("bridge", 17, None),
-    ("bridge --times 1,20,21,22", 65, None),
-    ("bridge --times 1,3,6,8,12", 29, None),
-    ("jugs", 6, 16),
-    ("jugs --sizes 2,4 --want 3", None, 6),
-    ("jugs --sizes 8,5,3 --start 8,0,0 --want 4,4,0", 7, 16),
-    ("hanoi", 7, 27),
-    ("hanoi --discs 6 --pegs 4", 17, 4096),
-    ("knights", 16, 280),
-    ("pancakes --stack 4,6,2,5,1,3", 7, 720),
-    ("lights-out --board 111/111/111", 5, 512),
-    ("lights-out --board 1111/1111/1111/1111", 4, 4096),
-    ("lights-out --board 1000/0000/0000/0000", None, 4096),
-    ("tiles --board 2,1,3/4,5,0", None, 360),
-    ("pegs --board triangle", 13, 3016),
+    ("river", 7, 2, 10),
+    ("frogs", 15, 2, 72),
+    ("frogs --frogs 0 --toads 0", 0, 1, 1),
+    ("frogs --frogs 2 --toads 1", 5, 3, 11),
+    ("frogs --frogs 3 --toads 4", 19, 2, 118),
+    ("frogs --frogs 5 --toads 5", 35, 2, 476),
+    ("frogs --frogs 8 --toads 8", 80, 2, 5093),
+    ("missionaries", 11, 4, 16),
+    ("missionaries --missionaries 4 --cannibals 4", None, 0, 11),
+    ("missionaries --missionaries 5 --cannibals 5 --boat 3", 11, 25, 28),
+    ("missionaries --missionaries 6 --cannibals 6 --boat 3", None, 0, 17),
+    ("missionaries --missionaries 20 --cannibals 20 --boat 4", 37, 361, 118),
+    ("couples", 11, 486, 40),
+    ("couples --couples 4", None, 0, 44),
+    ("couples --couples 5 --boat 3", 11, 711480, 184),
+    ("bridge", 17, None, None),
+    ("bridge --times 1,20,21,22", 65, None, None),
+    ("bridge --times 1,3,6,8,12", 29, None, None),
+    ("jugs", 6, 1, 16),
+    ("jugs --sizes 2,4 --want 3", None, 0, 6),
+    ("jugs --sizes 8,5,3 --start 8,0,0 --want 4,4,0", 7, 1, 16),
+    ("hanoi", 7, 1, 27),
+    ("hanoi --discs 6 --pegs 4", 17, 18, 4096),
+    ("knights", 16, 4726784, 280),
+    ("pancakes --stack 4,6,2,5,1,3", 7, 22, 720),
+    ("lights-out --board 111/111/111", 5, 120, 512),
+    ("lights-out --board 1111/1111/1111/1111", 4, 48, 4096),
+    ("lights-out --board 1000/0000/0000/0000", None, 0, 4096),
+    ("tiles --board 2,1,3/4,5,0", None, 0, 360),
+    ("pegs --board triangle", 13, 29760, 3016),
 ]
 LONG = [
-    ("hanoi --discs 10", 1023, 59049),
-    ("knights --board B###/...W/BW.#/..##", 40, 1260),
-    ("tiles --board 8,6,7/2,5,4/3,0,1", 31, None),
-    ("rush-hour --board GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo", 51, None),
-    ("klotski", 116, 25955),
-    ("klotski --metric pieces", 81, None),
+    ("hanoi --discs 10", 1023, 1, 59049),
+    ("knights --board B###/...W/BW.#/..##", 40, 129591000, 1260),
+    ("tiles --board 8,6,7/2,5,4/3,0,1", 31, 40, None),
+    ("rush-hour --board GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo", 51, None, None),
+    ("klotski", 116, None, 25955),
+    ("klotski --metric pieces", 81, None, None),
 ]
 SMALL = {"klotski": {"board": "ABBC/ABBC/.DE./F..G"}, "pegs": {"board": "oo.o/..../...."}}
 
@@ -66,11 +67,20 @@ def answer(capsys):
     return run
 
 
-@pytest.mark.parametrize(("line", "optimum", "states"), KNOWN + LONG)
-def test_known_optima_and_numbers_of_states(answer, monkeypatch, line, optimum, states):
+@pytest.mark.parametrize(("line", "optimum", "plans"), [row[:3] for row in KNOWN + LONG[:-1]])
+def test_known_puzzles_give_a_certificate_and_their_number_of_plans(answer, tmp_path, line, optimum, plans):
+    result = answer(line, "--certificate", file := tmp_path / "proof.json.gz", *["--count"] * (plans is not None))
+    assert (result["cost"], result.get("count")) == (optimum, plans)
+    assert main(["verify", *shlex.split(line), str(file)]) == 0
+
+
+@pytest.mark.parametrize(("line", "optimum", "plans", "states"), KNOWN + LONG)
+def test_known_optima_and_numbers_of_states(answer, monkeypatch, line, optimum, plans, states):
     solved = []
-    monkeypatch.setattr("fewest.cli.commands.solve", lambda puzzle, *a, **k: solved.append(puzzle) or solve(puzzle, *a))
-    for runner in ["search", "cpsat"] if (line, optimum, states) in KNOWN else ["search"]:
+    monkeypatch.setattr(
+        "fewest.cli.invocation.solve", lambda puzzle, *a, **k: solved.append(puzzle) or solve(puzzle, *a)
+    )
+    for runner in ["search", "cpsat"] if (line, optimum, plans, states) in KNOWN else ["search"]:
         result = answer(line, "--runner", runner)
         assert (result["verdict"], result["cost"]) == ("impossible" if optimum is None else "shortest", optimum)
     if states is not None:

@@ -1,0 +1,55 @@
+"""Groups of variables whose distinct values the moves only pass around, as with sliding tiles.
+
+Each case permutes them by an even or an odd number of exchanges, and so does the goal: one more equation modulo 2.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from ..checker.facts import is_odd
+from ..rules.nodes import TRUE, Const, Read, Variable
+from .cases import Allowed, Write
+from .outlines import Outline
+from .unrolling import Unrolling
+
+
+def sign_equations(
+    unrolling: Unrolling, outlines: Sequence[Outline], goal: Allowed, tick: Callable[[], None]
+) -> Iterator[tuple[list[Variable], int]]:
+    """Each group, with a bit for each odd case, above bit 0 for an odd goal."""
+    for group in _groups(unrolling.rules.variables):
+        starts, members = [one.start for one in group], set(group)
+        ends = [value for one in group if len(goal.get(one, ())) == 1 for value in goal[one]]
+        if not len(group) == len(set(starts)) == len(ends) or set(starts) != set(ends):
+            continue
+        equation = int(is_odd(starts, ends))
+        for number, (writes, outline) in enumerate(zip(unrolling.writes, outlines, strict=True)):
+            tick()
+            odd = _is_odd_case([write for write in writes if write.variable in members], outline)
+            if odd is None:
+                break
+            equation |= odd << number + 1
+        else:
+            yield group, equation
+
+
+def _groups(variables: Sequence[Variable]) -> list[list[Variable]]:
+    """Those of one array, and all those with equal domains."""
+    alike: dict[object, list[Variable]] = defaultdict(list)
+    for variable in variables:
+        alike[id(variable.extent)].append(variable)
+        alike[variable.extent].append(variable)
+    return [list(group) for group in dict.fromkeys(map(tuple, alike.values())) if len(group) > 1]
+
+
+def _is_odd_case(writes: list[Write], outline: Outline) -> bool | None:
+    """None unless the writes just permute the values of the variables that they write."""
+    written = [write.variable for write in writes]
+    holder = {value: one for one in written if len(outline.before.get(one, ())) == 1 for value in outline.before[one]}
+    sources = [
+        value.variable if isinstance(value, Read) else holder.get(value.value) if isinstance(value, Const) else None
+        for _, when, value in writes
+        if when == TRUE
+    ]
+    permutes = len(set(sources)) == len(written) and set(sources) == set(written)
+    return is_odd(written, sources) if permutes else None

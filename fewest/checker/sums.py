@@ -1,0 +1,153 @@
+"""Arguments that give each value a weight, and each state the sum of its values' weights.
+
+A *weighting*: no move raises the sum by more than `scale` times its cost, so a plan costs at least the rise from the
+start to the goal, over `scale`. With a scale of 0 no move raises it, and a goal that is higher is out of reach.
+
+An *invariant*: no move changes the sum, modulo some number, and the goal's differs from the start's.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from ..analysis.linear import Linear, inequalities
+from ..rules.evaluation import evaluator
+from ..rules.extent import Value
+from ..rules.nodes import Variable, conjuncts
+from ..rules.parts import Rules
+from ..wording import plain, quoted, some
+from .cases import MOST_VALUES, options
+from .document import Document, Flaw, Names, Tick
+from .facts import Facts, is_odd, is_odd_move, listable
+
+Weights: TypeAlias = dict[Variable, dict[Value, int]]
+
+
+def check_weighting(rules: Rules, argument: Document, cost: float, tick: Tick) -> str:
+    facts, weights, scale = Facts(rules, argument["facts"], tick), _weights(rules, argument), argument["scale"]
+    cases, goal = facts.proved_cases(), facts.splitter.goal()
+    if goal is None:
+        return f"no reachable state meets the goal{_given(facts)}"
+    at_goal = sum(min(map(table.__getitem__, options(goal, one))) for one, table in weights.items())
+
+    # The goal may also say that some sum is 0 or more, such as 1 less the number of pegs. That can be added in.
+    sums = list(goal_sums(rules)) if argument["goal_sums"] else []
+    for term in argument["goal_sums"]:
+        tick()
+        if not 0 <= term["sum"] < len(sums) or term["weight"] < 0:
+            raise Flaw(f"the goal has no sum number {quoted(term['sum'])}, or its weight is below 0")
+        tables, constant = sums[term["sum"]]
+        at_goal -= term["weight"] * constant
+        for variable, table in tables.items():
+            old = weights.get(variable, {})
+            weights[variable] = {value: old.get(value, 0) + term["weight"] * table[value] for value in table}
+
+    for case in cases:
+        tick()
+        gain = 0
+        for variable in case.changes.keys() & weights.keys():
+            weigh = weights[variable].__getitem__
+            gain += max(max(map(weigh, news)) - min(map(weigh, olds)) for olds, news in case.changes[variable].ways)
+        if scale < 0 or gain > scale * case.cost:
+            most = quoted(scale * case.cost)
+            raise Flaw(f"the move `{case.move}` may raise the sum by {quoted(gain)}, and its cost allows only {most}")
+    if cost == 0:
+        return "no move costs less than nothing"
+    rise = at_goal - sum(table[variable.start] for variable, table in weights.items())
+    # Every plan's cost is a multiple of `unit`.
+    unit = max(1, rules.cheapest_move) if rules.equal_costs else 1
+    least = 0 if rise <= 0 else unit * -(-rise // (unit * scale)) if scale > 0 else math.inf
+    if least < cost:
+        raise Flaw(f"the weights show only that a plan costs {quoted(least)} or more")
+    each = "" if rules.counts_moves else " for each unit of its cost"
+    limit = f" by more than {quoted(scale)}{each}" if scale else ""
+    claim = f"a sum must rise by {quoted(rise)}, and no move raises it{limit}{_given(facts)}"
+    return f"{claim}. It counts {in_words(weights)}"
+
+
+def check_invariant(rules: Rules, argument: Document, cost: float, tick: Tick) -> str:
+    facts, weights, modulus = Facts(rules, argument["facts"], tick), _weights(rules, argument), argument["modulus"]
+    signs = argument["signs"]
+    if modulus < 2 or (signs and modulus != 2) or not all(0 <= sign < len(facts.permutations) for sign in signs):
+        raise Flaw("the modulus must be 2 or more, and a sign must be of a listed permutation, modulo 2")
+    groups = [facts.permutations[sign] for sign in dict.fromkeys(signs)]
+    for case in facts.proved_cases():
+        tick()
+        steps = [{int(is_odd_move(case, group))} for group in groups]
+        for variable in case.changes.keys() & weights.keys():
+            weigh, ways = weights[variable].__getitem__, case.changes[variable].ways
+            ends = [(set(map(weigh, olds)), set(map(weigh, news))) for olds, news in ways]
+            steps.append({(new - old) % modulus for olds, news in ends for old in olds for new in news})
+        if any(len(step) > 1 for step in steps) or sum(map(min, steps)) % modulus:
+            raise Flaw(f"the move `{case.move}` may change the sum modulo {quoted(modulus)}")
+
+    goal = facts.splitter.goal()
+    if goal is None:
+        return f"no reachable state meets the goal{_given(facts)}"
+    steps = [
+        {(table[value] - table[one.start]) % modulus for value in options(goal, one)} for one, table in weights.items()
+    ]
+    for group in groups:
+        fixed = all(len(goal[one]) == 1 for one in group)
+        steps.append({int(is_odd([one.start for one in group], [goal[one][0] for one in group]))} if fixed else {0, 1})
+    if any(len(step) > 1 for step in steps) or sum(map(min, steps)) % modulus == 0:
+        raise Flaw(f"the goal's sum may equal the start's modulo {quoted(modulus)}")
+    return invariant_in_words(weights, groups, modulus, _given(facts))
+
+
+def goal_sums(rules: Rules) -> Iterator[tuple[Weights, int]]:
+    """Weights and a constant, for each sum that the goal holds at 0 or more and whose terms each read one variable."""
+    for form in (form for rule in rules.goal for part in conjuncts(rule.node) for form in inequalities(part)):
+        if (weights := tabulated(form)) is not None:
+            yield weights, form.constant
+
+
+def tabulated(form: Linear) -> Weights | None:
+    weights: Weights = {}
+    for term, factor in form.terms.items():
+        if len(term.reads) != 1 or term.risky or len((variable := next(iter(term.reads))).values) > MOST_VALUES:
+            return None
+        table, evaluate = weights.setdefault(variable, dict.fromkeys(variable.values, 0)), evaluator(term)
+        for value in table:
+            table[value] += factor * evaluate({variable.index: value})
+    return weights
+
+
+def invariant_in_words(weights: Weights, groups: list[list[Variable]], modulus: int = 2, given: str = "") -> str:
+    terms = [f"1 if the values of {some((one.name for one in group), 3)} are an odd permutation" for group in groups]
+    terms += [in_words(weights)] if weights else []
+    claim = f"every move keeps a sum the same modulo {quoted(modulus)}{given}, and the goal's differs from the start's"
+    return f"{claim}. It counts {'; '.join(terms)}"
+
+
+def in_words(weights: Mapping[Variable, Mapping[Value, int]]) -> str:
+    """Such as "1 if x is a or b; 2 for each of y, z that is c"."""
+    alike: dict[tuple[int, tuple[Value, ...]], list[str]] = defaultdict(list)
+    for variable in sorted(weights, key=lambda one: one.index):
+        by_weight = defaultdict(list)
+        for value, weight in weights[variable].items():
+            by_weight[weight].append(value)
+        for weight in sorted(by_weight.keys() - {0}):
+            alike[weight, tuple(by_weight[weight])].append(variable.name)
+    terms = []
+    for (weight, values), names in list(alike.items())[:12]:
+        subject = f"if {names[0]}" if len(names) == 1 else f"for each of {some(names, 40)} that"
+        terms.append(f"{quoted(weight)} {subject} is {'one of ' * (len(values) > 1)}{some(map(plain, values), 12)}")
+    return "; ".join(terms + ["and so on"] * (len(alike) > 12)) or "nothing"
+
+
+def _weights(rules: Rules, argument: Document) -> Weights:
+    names, weights = Names(rules), {}
+    for name, row in argument["weights"].items():
+        variable = listable(names.variable(name))
+        if len(row) != len(variable.values):
+            raise Flaw(f"it has {len(row):,} weights for {name}, which has {len(variable.values):,} values")
+        weights[variable] = dict(zip(variable.values, row, strict=True))
+    return weights
+
+
+def _given(facts: Facts) -> str:
+    if len(facts.exclusions) > 2:
+        return f" (given {len(facts.exclusions):,} facts, also proved, on which values exclude each other)"
+    return f" (given, as is also proved, that {'; and '.join(map(str, facts.exclusions))})" * bool(facts.exclusions)

@@ -1,0 +1,133 @@
+"""`fewest solve`: the verdict, and then whatever else was asked for. A limit on the rest never costs the verdict."""
+
+import contextlib
+import json
+import math
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from ...certificates import certify
+from ...errors import InputError, LimitError
+from ...formats.result_json import result_json
+from ...plans import PlanGraph
+from ...progress import Progress
+from ...results import Result, Undecided
+from ...rules.parts import Move
+from ..arguments import Grammar, add_json, require_outputs, whole_number
+from ..exits import Exit
+from ..invocation import Invocation, show, with_puzzle
+from ..terminal import complain, say
+
+_ARGUMENTS = {
+    "weighting": "a weighting",
+    "invariant": "an invariant",
+    "layers": "distance layers",
+    "refutation": "a refutation of the shorter horizon",
+}
+
+
+def main(words: Sequence[str]) -> Exit:
+    return with_puzzle(Grammar("solve", _flags), words, _solve)
+
+
+def _flags(parser: ArgumentParser) -> None:
+    add_json(parser)
+    parser.add_argument("--certificate", metavar="FILE", help="write a proof for `fewest verify`; .gz to compress it")
+    parser.add_argument("--count", action="store_true", help="count the shortest plans")
+    parser.add_argument("--all", action="store_true", help="list the shortest plans")
+    parser.add_argument("--limit", type=whole_number, metavar="N", help="with --all, stop after N plans")
+
+
+def _solve(call: Invocation) -> Exit:
+    given = call.given
+    if given.limit is not None and not given.all:
+        raise InputError("--limit cuts short the list of plans. Add --all, or for a limit on moves use --max-moves.")
+    require_outputs(given, given.certificate)
+    result, status = call.optimum()
+    if not given.json:
+        show(result)
+        sys.stdout.flush()
+
+    wanted = {"certificate": given.certificate is not None, "count": given.count, "plans": given.all}
+    extras: dict[str, Any] = {key: None for key in wanted if wanted[key]}
+    for work in [_certificate] * wanted["certificate"] + [_plans] * (given.count or given.all):
+        try:
+            if status is not Exit.INTERRUPTED:
+                work(call, result, extras)
+        except (LimitError, KeyboardInterrupt) as stop:
+            status = Exit.LIMIT if isinstance(stop, LimitError) else Exit.INTERRUPTED
+            complain(str(stop) or "interrupted after the verdict.")
+    with _any_number_of_digits():
+        if given.json:
+            _print_json(result, extras)
+        else:
+            _print_extras(extras)
+    return status
+
+
+def _certificate(call: Invocation, result: Result, extras: dict[str, Any]) -> None:
+    file, memory_limit = call.given.certificate, call.given.memory_limit
+    if isinstance(result, Undecided):
+        raise LimitError("no certificate was written, since there is no verdict.")
+    proved = certify(call.puzzle, file, result, time_limit=call.deadline.left, memory_limit=memory_limit)
+    extras["certificate"] = {"file": file, "argument": proved.argument}
+
+
+def _plans(call: Invocation, result: Result, extras: dict[str, Any]) -> None:
+    if isinstance(result, Undecided):
+        raise LimitError("the shortest plans were not counted, since there is no verdict.")
+    progress = Progress(None, call.deadline.left, call.given.memory_limit)
+    graph = PlanGraph(call.puzzle, result, progress)
+    number = graph.count()
+    extras["count"] = "infinite" if number == math.inf else number
+    if call.given.all:
+        limit = call.given.limit
+        extras["plans"] = _in_time(islice(graph.plans(), None if limit is None else min(limit, sys.maxsize)), progress)
+
+
+def _in_time(plans: Iterator[tuple[Move, ...]], progress: Progress) -> Iterator[list[str]]:
+    for plan in plans:
+        if not progress.time_left:
+            raise LimitError("the list of plans is cut short: the time limit was reached.")
+        yield [move.name for move in plan]
+
+
+def _print_json(result: Result, extras: dict[str, Any]) -> None:
+    """One object. The plans come last, each on its own line as it is found."""
+    plans = extras.pop("plans") if extras.get("plans") else None
+    text = json.dumps(result_json(result) | extras)
+    if plans is None:
+        print(text)
+        return
+    print(f'{text[:-1]}, "plans": [', end="")
+    try:
+        for number, plan in enumerate(plans):
+            print(f"{',' * bool(number)}\n{json.dumps(plan)}", end="")
+    finally:
+        print("\n]}")
+
+
+def _print_extras(extras: dict[str, Any]) -> None:
+    if written := extras.get("certificate"):
+        say(f"Wrote the certificate {written['file']}, with {_ARGUMENTS[written['argument']]}.")
+    number = extras.get("count")
+    if number == "infinite":
+        say("There are infinitely many shortest plans: one passes through a cycle of moves that cost nothing.")
+    elif number is not None:
+        say("There is 1 shortest plan." if number == 1 else f"There are {number:,} shortest plans.")
+    for place, plan in enumerate(extras.get("plans") or (), 1):
+        say("\n" * (place == 1) + f"{place}: {', '.join(plan) or '(no moves)'}")
+
+
+@contextlib.contextmanager
+def _any_number_of_digits() -> Iterator[None]:
+    """Python refuses to print a number of over 4,300 digits, and a count can have more."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)

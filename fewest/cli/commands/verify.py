@@ -1,0 +1,27 @@
+"""`fewest verify`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from ...certificates import verify
+from ..arguments import Grammar, add_json
+from ..exits import Exit
+from ..invocation import Invocation, with_puzzle
+from ..terminal import say
+
+
+def main(words: Sequence[str]) -> Exit:
+    file = "FILE", "a certificate from `fewest solve --certificate`"
+    return with_puzzle(Grammar("verify", add_json, operands=[file], solves=False), words, _verify)
+
+
+def _verify(call: Invocation) -> Exit:
+    given = call.given
+    outcome = verify(call.puzzle, given.FILE, time_limit=call.deadline.left, memory_limit=given.memory_limit)
+    if given.json:
+        content = dict.fromkeys(("verdict", "cost", "argument")) | asdict(outcome)
+        print(json.dumps({"format": 1, "puzzle": call.puzzle.name, "accepted": bool(outcome), **content}))
+    else:
+        say(f"{type(outcome).__name__}: {outcome.reason}.", "good" if outcome else "bad")
+    return Exit.YES if outcome else Exit.NO
