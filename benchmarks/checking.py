@@ -10,16 +10,18 @@ from pathlib import Path
 from comparison import print_head, print_row
 from measure import Run, measure, run_once
 
-CAP = 300
+CAP = 120
 RING = """
 from fewest import Puzzle, all_of
 
-def puzzle(size: int, odd: bool = False) -> Puzzle:
-    puzzle = Puzzle("Lights in a ring, switched in pairs")
-    lit = puzzle.array("lit", bool, start=[True] * (size + odd)).values()
+def puzzle(size: int, pairs: bool = False) -> Puzzle:
+    puzzle = Puzzle("Lights in a ring, switched alone or in pairs")
+    lit = puzzle.array("lit", bool, start=[True] * size).values()
     for one, other in zip(lit, [*lit[1:], lit[0]]):
         with puzzle.move(one) as move:
-            move.next[one], move.next[other] = ~one, ~other
+            move.next[one] = ~one
+            if pairs:
+                move.next[other] = ~other
     puzzle.goal(all_of(~one for one in lit))
     return puzzle
 """
@@ -59,8 +61,8 @@ def main() -> None:
         (ring := folder / "ring.py").write_text(RING)
         (counter := folder / "counter.py").write_text(COUNTER)
         pairs = {
-            "weighting": [[str(ring), "--size", size] for size in ("100", "1000")],
-            "invariant": [[str(ring), "--odd", "--size", size] for size in ("50", "500")],
+            "weighting": [[str(ring), "--size", size] for size in ("60", "600")],
+            "invariant": [[str(ring), "--pairs", "--size", size] for size in ("59", "599")],
             "layers": [[str(counter), "--size", size] for size in ("500", "5000")],
             "refutation": [["hanoi", "--discs", discs, "--pegs", "4"] for discs in ("7", "8")],
         }
