@@ -4,9 +4,10 @@ The names in `__all__` are the public API. Every submodule is internal.
 """
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from .board import DIRECTIONS, Board, Cell
-from .certificates import Accepted, Rejected, certify, verify
 from .checking import Illegal, Solved, Unfinished, check
 from .errors import FewestError, InputError, InternalError, LimitError, ModelError
 from .formats.blocks import read_blocks
@@ -22,13 +23,40 @@ from .language.state import State
 from .language.table import Table
 from .loading import load
 from .options import require_between, require_length
-from .plans import all_plans, count_plans
 from .progress import Status
 from .results import Impossible, Interrupted, Result, Shortest, Undecided
 from .rules.parts import Move
 from .scaffold import new_model
 from .solving import solve
 from .tracing import TraceEvent, trace
+
+# Solving needs none of these, so each is loaded when it is first asked for.
+_ON_DEMAND = {
+    "certificates": ["Accepted", "Rejected", "certify", "verify"],
+    "plans": ["all_plans", "count_plans"],
+    "teaching.comparing": ["Comparison", "compare"],
+    "teaching.explaining": ["Explanation", "explain"],
+    "teaching.playing": ["Game"],
+    "teaching.showing": ["Listing", "show"],
+}
+if TYPE_CHECKING:
+    from .certificates import Accepted, Rejected, certify, verify
+    from .plans import all_plans, count_plans
+    from .teaching.comparing import Comparison, compare
+    from .teaching.explaining import Explanation, explain
+    from .teaching.playing import Game
+    from .teaching.showing import Listing, show
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _ON_DEMAND.items():
+            if name in names:
+                return getattr(import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
+
 
 __version__ = "0.1.0"
 
@@ -38,14 +66,18 @@ __all__ = [
     "Array",
     "Board",
     "Cell",
+    "Comparison",
+    "Explanation",
     "Expr",
     "FewestError",
+    "Game",
     "Illegal",
     "Impossible",
     "InputError",
     "InternalError",
     "Interrupted",
     "LimitError",
+    "Listing",
     "ModelError",
     "Move",
     "MoveBuilder",
@@ -66,8 +98,10 @@ __all__ = [
     "any_of",
     "certify",
     "check",
+    "compare",
     "count",
     "count_plans",
+    "explain",
     "greatest",
     "if_else",
     "implies",
@@ -81,6 +115,7 @@ __all__ = [
     "read_tiles",
     "require_between",
     "require_length",
+    "show",
     "solve",
     "trace",
     "verify",

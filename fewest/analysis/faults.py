@@ -23,6 +23,14 @@ _BUDGETS = (10_000, 300_000), (400_000, 40_000_000)
 _MOST_FACTS = 200
 
 
+class FaultError(ModelError):
+    """`what` is the fault. Unless it is `reached`, it just could not be ruled out."""
+
+    def __init__(self, message: str, place: Place | None, what: str = "", reached: bool = False) -> None:
+        super().__init__(message, place)
+        self.what, self.reached = what, reached
+
+
 class _Claim(NamedTuple):
     """`holds` must be true wherever the `guards` around it in its own expression are."""
 
@@ -70,7 +78,8 @@ def settle_faults(rules: Rules, tick: Callable[[], None]) -> None:
         shown = names if len(names) <= 40 else [*names[:20], f"({len(names) - 40:,} more)", *names[-20:]]
         way = f"The moves that lead to it: {', '.join(shown)}" if names else "This happens at the start"
         remedy = "Rule it out with move.needs(...), guard it with &, or widen the domain"
-        raise ModelError(f"{reached.fault}. {way}. {remedy}.", reached.fault.place) from None
+        fault = reached.fault
+        raise FaultError(f"{fault}. {way}. {remedy}.", fault.place, str(fault), reached=True) from None
     assert doubt is not None
     raise _unsettled(*doubt, len(exploration))
 
@@ -170,14 +179,15 @@ def _coincide(target: Read | Select, other: Read | Select) -> Node | None:
     return has_value(target.key, next(key for key, member in target.family.members.items() if member == other))
 
 
-def _unsettled(claim: _Claim, move: Move | None, states: int) -> ModelError:
+def _unsettled(claim: _Claim, move: Move | None, states: int) -> FaultError:
     wanted = spell(claim.holds)
     if claim.guards:
         guard = claim.guards[0] if len(claim.guards) == 1 else Op("and", claim.guards)
         wanted = f"implies({spell(guard)}, {wanted})"
     remedy = f"Add move.needs({wanted}) to the move `{move}`" if move else f"Guard it: put ({wanted}) & before it"
-    return ModelError(
+    return FaultError(
         f"{claim.danger}. The needs and safety rules do not exclude that, and {states:,} states were not enough "
         f"to find out. {remedy}.",
         claim.place,
+        claim.danger,
     )

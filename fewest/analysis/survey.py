@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..checker.sums import invariant_in_words
 from ..rules.nodes import conjuncts
 from ..rules.parts import Move, Rules
 from ..rules.simplify import simplify
@@ -104,6 +103,8 @@ def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
 
     odd = parity.odd_cases(unrolling, sharp, goal, prices, tick)
     if isinstance(odd, parity.Invariant):
+        from ..checker.sums import invariant_in_words
+
         raise OutOfReach(invariant_in_words(*odd))
     odd_cost = sum(prices[number] for number in odd)
     if odd_cost > cost.least:

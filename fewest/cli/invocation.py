@@ -20,7 +20,7 @@ from .deadline import Deadline, Overdue
 from .exits import Exit
 from .terminal import live_progress, say
 
-_STATUSES = {Shortest: Exit.YES, Impossible: Exit.NO, Undecided: Exit.LIMIT}
+STATUSES = {Shortest: Exit.YES, Impossible: Exit.NO, Undecided: Exit.LIMIT}
 _TONES = {Shortest: "good", Impossible: "bad", Undecided: "unsure"}
 
 
@@ -38,7 +38,7 @@ class Invocation(NamedTuple):
                 )
         except Interrupted as interrupt:
             return interrupt.result, Exit.INTERRUPTED
-        return result, _STATUSES[type(result)]
+        return result, STATUSES[type(result)]
 
 
 def with_puzzle(

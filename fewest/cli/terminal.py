@@ -2,10 +2,11 @@
 
 import contextlib
 import io
+import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TextIO
 
 from ..progress import Status
@@ -29,6 +30,10 @@ def say(text: str = "", tone: str | None = None, stream: TextIO | None = None) -
     if tone and _is_terminal(stream) and not os.environ.get("NO_COLOR"):
         text = f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m"
     print(text, file=stream)
+
+
+def say_json(content: Mapping[str, object]) -> None:
+    print(json.dumps({"format": 1, **content}))
 
 
 def complain(text: str) -> None:

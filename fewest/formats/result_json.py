@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import Any
 
+from ..language.state import State
 from ..results import Impossible, Result
 from ..wording import is_plain_tuple, plain
 
@@ -20,7 +21,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "cost": None if found is None else found.cost,
         "lower_bound": None if found is None else found.lower_bound,
         "plan": None if plan is None else [move.name for move in plan],
-        "states": None if states is None else [{name: _value(state[name]) for name in state} for state in states],
+        "states": None if states is None else list(map(state_json, states)),
         "reason": result.reason,
         "runner": result.runner,
         "seconds": round(result.seconds, 3),
@@ -28,6 +29,10 @@ def result_json(result: Result) -> dict[str, Any]:
     if found is not None and found.notation is not None:
         content["notation"] = found.notation
     return content
+
+
+def state_json(state: State) -> dict[str, Any]:
+    return {name: _value(state[name]) for name in state}
 
 
 def _value(value: object) -> Any:

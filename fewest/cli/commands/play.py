@@ -1,0 +1,106 @@
+"""`fewest play`: reads a move or a request from each line of standard input."""
+
+import contextlib
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ...checking import MoveNames
+from ...errors import InputError
+from ...formats import report
+from ...formats.result_json import state_json
+from ...language.puzzle import draft_of
+from ...teaching.playing import Game
+from ..arguments import Grammar, add_json
+from ..deadline import Deadline
+from ..exits import Exit
+from ..invocation import Invocation, drawn, with_puzzle
+from ..terminal import say, say_json
+
+_SECONDS_FOR_HINT = 10
+_HELP = "Type a move's name or number, or one of: hint, undo, quit."
+
+
+def main(words: Sequence[str]) -> Exit:
+    return with_puzzle(Grammar("play", add_json), words, _play, timed=False)
+
+
+def _play(call: Invocation) -> Exit:
+    puzzle, given, _ = call
+    seconds = _SECONDS_FOR_HINT if given.time_limit is None else given.time_limit
+    game = Game(puzzle, given.runner, seconds, memory_limit=given.memory_limit)
+    rules = draft_of(puzzle).freeze()
+    # Numbers in the menu would be mistaken for moves that are named by numbers.
+    names, numbered = MoveNames(rules), not any(move.name.isdecimal() for move in rules.moves)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    if sys.stdin is not None and sys.stdin.isatty():
+        with contextlib.suppress(ImportError):
+            import_module("readline")  # Importing it gives `input` a history.
+
+    event, message = "start", f"{puzzle.name}\n{_HELP}"
+    while True:
+        (_turn_as_json if given.json else _turn)(game, event, message, numbered)
+        if game.solved:
+            break
+        line = _next_line("" if given.json else "> ")
+        word = "" if names.get(line) else line.lower().removeprefix("/")
+        if word in ("quit", "q", "exit"):
+            return Exit.NO
+        event, message = _respond(game, line, word, numbered)
+    if not given.json:
+        say(f"Solved in {report.size_of(len(game.plan), game.cost)}.", "good")
+        result, _ = call._replace(deadline=Deadline(seconds)).optimum()
+        say(report.distance_text(game.cost, result, rules.counts_moves))
+    return Exit.YES
+
+
+def _next_line(prompt: str) -> str:
+    sys.stdout.flush()
+    try:
+        return input(prompt).lstrip("\ufeff").strip() if sys.stdin else "/quit"
+    except EOFError:
+        print(end="\n" * bool(prompt))
+        return "/quit"
+
+
+def _respond(game: Game, line: str, word: str, numbered: bool) -> tuple[str, str]:
+    """What happened, and what to say. `word` is empty if the line names a move."""
+    if word in ("undo", "u"):
+        undone = game.undo()
+        return ("refused", "There is nothing to undo.") if undone is None else ("undone", f"Took back {undone}.")
+    if word in ("hint", "h"):
+        move, words = game.hint()
+        return "hint", f"No hint: {words}." if move is None else f"Try {move}: {words}."
+    if word in ("help", "?") or not line:
+        return "help", _HELP
+    if numbered and word.isdecimal():
+        if len(word) > 9 or not 1 <= int(word) <= len(game.moves):
+            return "refused", f"No move has that number now. {_HELP}"
+        line = game.moves[int(word) - 1].name
+    try:
+        refusal = game.make(line)
+    except InputError as unknown:
+        return "refused", unknown.message[0].upper() + unknown.message[1:]
+    return (
+        ("made", f"Move {len(game.plan)}: {game.plan[-1]}") if refusal is None else ("refused", f"Refused: {refusal}.")
+    )
+
+
+def _turn(game: Game, event: str, message: str, numbered: bool) -> None:
+    say(message, "bad" if event == "refused" else None)
+    if event in ("refused", "hint"):
+        return
+    say(f"\n{report.indented(drawn(str, game.state), 2)}\n")
+    if game.in_reach() is False:
+        say("The goal is out of reach from here." + " Type undo to go back." * bool(game.plan), "unsure")
+    for number, move in enumerate(game.moves, 1):
+        say(f"  {number}) {move}" if numbered else f"  {move}")
+
+
+def _turn_as_json(game: Game, event: str, message: str, numbered: bool) -> None:
+    lists = {"plan": list(map(str, game.plan)), "moves": list(map(str, game.moves))}
+    facts = {"state": state_json(game.state), "cost": game.cost, "solved": game.solved, "in_reach": game.in_reach()}
+    hint = game.hint()[0] if event == "hint" and game.in_reach() else None
+    say_json({"event": event, "message": message, **lists, **facts, "hint": hint and hint.name})

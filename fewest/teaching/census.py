@@ -1,0 +1,85 @@
+"""Visits a puzzle's states, as far as a budget allows, and notes what its moves, safety rules and goal do there."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..analysis.distances import visits
+from ..progress import LimitReached
+from ..rules.evaluation import Evaluator, Fault, evaluator
+from ..rules.extent import Value
+from ..rules.interpreter import Interpreter, Step
+from ..rules.nodes import conjuncts
+from ..rules.notation import spell
+from ..rules.parts import Condition, Move, Rules, Values
+
+_MOST_WORK = 6_000_000  # in values and moves looked at: a few seconds
+
+
+def name_of(rule: Condition) -> str:
+    """Safety rules with the same words count as one."""
+    return rule.otherwise or spell(rule.node)
+
+
+class Census(Interpreter):
+    """If it is not `complete`, `layers` has just the distances that were seen whole."""
+
+    def __init__(self, rules: Rules, tick: Callable[[], None]) -> None:
+        super().__init__(rules)
+        self.complete = False
+        self.states = 0
+        self.layers = Counter[int]()
+        self.made: set[Move] = set()
+        self.deciding: set[str] = set()  # the safety rules that refuse some move which the others allow
+        self.values: dict[int, set[Value]] = defaultdict(set)  # by variable
+        self.parts = [(rule, part) for rule in rules.goal for part in conjuncts(rule.node)]
+        self.never_met = set(range(len(self.parts)))
+        self.nearest: tuple[list[int], int] | None = None  # the fewest parts that a state lacks, and its distance
+
+        self._unguarded = Interpreter(replace(rules, safety=()))
+        self._rules_by_name = [(name_of(rule), evaluator(rule.node)) for rule in rules.safety]
+        self._is_safety, self._work = set(rules.safety), 0
+        self._take(tick)
+
+    def attempt(self, move: Move, state: Values) -> Step | Condition:
+        outcome = super().attempt(move, state)
+        self._work += 5
+        if isinstance(outcome, Step):
+            self.made.add(move)
+            self._work += len(state)
+        elif outcome in self._is_safety and (name := name_of(outcome)) not in self.deciding:
+            step = self._unguarded.attempt(move, state)
+            assert isinstance(step, Step)
+            if all(_holds(test, step.state, True) for other, test in self._rules_by_name if other != name):
+                self.deciding.add(name)
+        return outcome
+
+    def _take(self, tick: Callable[[], None]) -> None:
+        tests, distance = [evaluator(part) for _, part in self.parts], 0
+        try:
+            for state, distance, _, _ in visits(self, tick):
+                self.states += 1
+                self.layers[distance] += 1
+                for index, value in enumerate(state):
+                    self.values[index].add(value)
+                unmet = [number for number, test in enumerate(tests) if not _holds(test, state, False)]
+                self.never_met.intersection_update(unmet)
+                if self.nearest is None or len(unmet) < len(self.nearest[0]):
+                    self.nearest = unmet, distance
+                self._work += len(state) + len(tests)
+                if self._work > _MOST_WORK:
+                    break
+            else:
+                self.complete = True
+                return
+        except LimitReached:
+            pass
+        del self.layers[distance]
+
+
+def _holds(test: Evaluator, state: Values, if_fault: bool) -> bool:
+    """A condition that is tried alone may be a fault, where those before it would have failed."""
+    try:
+        return bool(test(state))
+    except Fault:
+        return if_fault

@@ -1,0 +1,165 @@
+"""`compare`: plays two puzzles in step, breadth first, until some sequence of moves tells them apart."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from ..checking import MoveNames
+from ..language.puzzle import Puzzle, draft_of
+from ..progress import OUT_OF_MEMORY, LimitReached, Progress
+from ..rules.interpreter import Interpreter, Step
+from ..rules.parts import Rules, Values, folded
+from ..solving import checked_rules
+from ..wording import plural, some
+
+_Pair: TypeAlias = tuple[Values, Values]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """`verdict` is equivalent, different or undecided. The puzzles are known to agree for `depth` moves.
+
+    If they differ, `moves` is a shortest sequence that shows it, and `kind` is legality, cost or goal.
+    """
+
+    names: tuple[str, str]
+    only_in_first: tuple[str, ...]
+    only_in_second: tuple[str, ...]
+    verdict: str
+    kind: str | None
+    moves: tuple[str, ...] | None
+    depth: int | None
+    reason: str
+
+    def __str__(self) -> str:
+        lone = zip(self.names, (self.only_in_first, self.only_in_second), strict=True)
+        parts = ["\n".join(f"Only {name} has: {some(moves, 40)}" for name, moves in lone if moves)]
+        parts.append("\n".join(f"{number}. {move}" for number, move in enumerate(self.moves or (), 1)))
+        # The reason may start with a file's name, which keeps its letter case.
+        parts.append(f"{self.verdict.capitalize()}: {self.reason}.")
+        return "\n\n".join(filter(None, parts))
+
+
+class _Side(NamedTuple):
+    name: str
+    interpreter: Interpreter
+    moves: MoveNames
+
+
+class _Difference(Exception):
+    def __init__(self, kind: str, moves: list[str], reason: str) -> None:
+        self.kind, self.moves, self.reason = kind, moves, reason
+
+
+def compare(
+    first: Puzzle,
+    second: Puzzle,
+    max_moves: int | None = None,
+    time_limit: float | None = None,
+    *,
+    memory_limit: int | None = None,
+    names: tuple[str, str] = ("the first", "the second"),
+) -> Comparison:
+    """Whether two puzzles allow the same sequences of moves, at the same costs, and are solved by the same ones.
+
+    Moves are matched by name, and the variables may differ. `names` are what to call the two.
+    """
+    progress, drafts = Progress(max_moves, time_limit, memory_limit), (draft_of(first), draft_of(second))
+    ours, theirs = (draft.freeze() for draft in drafts)
+    kind, moves, depth = None, None, None
+    try:
+        checked = (checked_rules(draft, progress.tick) for draft in drafts)
+        walk = _Walk(
+            [_Side(name, Interpreter(rules), MoveNames(rules)) for name, rules in zip(names, checked, strict=True)]
+        )
+        for depth in walk.depths(progress):  # noqa: B007
+            pass
+        verdict, depth = "equivalent", None
+        reason = f"they agree on every move, cost and goal, in all {plural(len(walk.ways), 'position')} that can arise"
+    except _Difference as found:
+        verdict, kind, moves, reason = "different", found.kind, tuple(found.moves), found.reason
+    except (LimitReached, MemoryError) as limit:
+        verdict, reason = "undecided", str(limit) if isinstance(limit, LimitReached) else OUT_OF_MEMORY
+        reason += "" if depth is None else f"; they agree on every sequence of up to {plural(depth, 'move')}"
+    return Comparison(
+        names=names,
+        only_in_first=_lacking(ours, theirs),
+        only_in_second=_lacking(theirs, ours),
+        verdict=verdict,
+        kind=kind,
+        moves=moves,
+        depth=depth,
+        reason=reason,
+    )
+
+
+def _lacking(ours: Rules, theirs: Rules) -> tuple[str, ...]:
+    known = MoveNames(theirs)
+    return tuple(move.name for move in ours.moves if known.get(move.name) is None)
+
+
+class _Walk:
+    def __init__(self, sides: list[_Side]) -> None:
+        self._sides = sides
+        self._keys = [[folded(move.name) for move in side.interpreter.rules.moves] for side in sides]
+        self.ways: dict[_Pair, tuple[_Pair, str] | None] = {}  # how each pair of states was first reached
+
+    def depths(self, progress: Progress) -> Iterator[int]:
+        """Each depth to which the two agree. Raises `_Difference` at the first one."""
+        first, second = self._sides
+        start = first.interpreter.rules.start, second.interpreter.rules.start
+        self.ways[start] = None
+        layer, depth = [] if self._both_solved(start) else [start], 0
+        yield depth
+        while layer:
+            if depth == progress.max_moves:
+                raise progress.out_of_moves()
+            following = []
+            for pair in layer:
+                progress.tick()
+                for name, after in self._common_moves(pair):
+                    if after not in self.ways:
+                        self.ways[after] = pair, name
+                        following += [] if self._both_solved(after) else [after]
+            layer, depth = following, depth + 1
+            yield depth
+
+    def _common_moves(self, pair: _Pair) -> Iterator[tuple[str, _Pair]]:
+        first, second = self._sides
+        ours, theirs = (
+            {keys[step.move.index]: step for step in side.interpreter.successors(state)}
+            for side, keys, state in zip(self._sides, self._keys, pair, strict=True)
+        )
+        for key, step in (ours | theirs).items():
+            name = step.move.name
+            if key not in ours or key not in theirs:
+                allows, refuses, state = (first, second, pair[1]) if key in ours else (second, first, pair[0])
+                move = refuses.moves.get(name)
+                refusal = None if move is None else refuses.interpreter.attempt(move, state)
+                assert not isinstance(refusal, Step)
+                answer = "has no such move" if refusal is None else f"refuses it: {refusal.complaint}"
+                reason = f"{allows.name} allows the last move, and {refuses.name} {answer}"
+                raise _Difference("legality", [*self._moves_to(pair), name], reason)
+            if ours[key].cost != step.cost:
+                reason = f"the last move costs {ours[key].cost:,} in {first.name}, and {step.cost:,} in {second.name}"
+                raise _Difference("cost", [*self._moves_to(pair), name], reason)
+            yield ours[key].move.name, (ours[key].state, step.state)
+
+    def _both_solved(self, pair: _Pair) -> bool:
+        first, second = self._sides
+        ours, theirs = first.interpreter.unmet_goal(pair[0]), second.interpreter.unmet_goal(pair[1])
+        if (unmet := ours or theirs) and not (ours and theirs):
+            solved, unsolved = (second, first) if ours else (first, second)
+            moves = self._moves_to(pair)
+            when = "after these moves" if moves else "at the start"
+            raise _Difference(
+                "goal", moves, f"{when} {solved.name} is solved, and in {unsolved.name} {unmet.complaint}"
+            )
+        return unmet is None
+
+    def _moves_to(self, pair: _Pair) -> list[str]:
+        moves = []
+        while way := self.ways[pair]:
+            pair, name = way
+            moves.append(name)
+        return moves[::-1]

@@ -1,0 +1,171 @@
+"""`explain`: why nothing shorter exists, or why no plan does, and which of the rules make it so."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from ..analysis.faults import FaultError
+from ..analysis.goals import name_part
+from ..analysis.survey import sketch
+from ..formats.report import columns, indented, verdict_text
+from ..language.puzzle import Puzzle, draft_of
+from ..progress import LimitReached, Progress, Status
+from ..results import Impossible, Result, Shortest
+from ..rules.notation import spell
+from ..rules.parts import Rules
+from ..solving import DEFAULT_RUNNER, solve
+from ..wording import plain, plural, some
+from .census import Census, name_of
+from .variants import puzzle_of
+
+_MOST_DROPPED = 12
+_SECONDS_FOR_EACH = 5.0
+_MOST_ROWS, _BAR = 40, 40
+
+
+@dataclass(frozen=True)
+class Without:
+    """The puzzle without one safety rule. `verdict` is shortest, impossible, undecided or fault."""
+
+    rule: str
+    verdict: str
+    cost: int | None
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """`layers` pairs each distance with the number of states first reached there. No move is followed past a goal.
+
+    All that it lists is proved. `left_out` says what it did not look at.
+    """
+
+    result: Result
+    counts_moves: bool
+    layers: tuple[tuple[int, int], ...]
+    complete: bool
+    obstacles: tuple[str, ...]
+    without: tuple[Without, ...]
+    unusable_moves: tuple[str, ...]
+    needless_rules: tuple[str, ...]
+    left_out: tuple[str, ...]
+
+    def __str__(self) -> str:
+        lists = {
+            "In the way": self.obstacles,
+            "With one safety rule dropped": [f'without "{one.rule}": {one.reason}' for one in self.without],
+            "Moves that can never be made": [some(self.unusable_moves, _MOST_ROWS)] * bool(self.unusable_moves),
+            "Safety rules that never refuse a move which the others allow": self.needless_rules,
+            "Left out": self.left_out,
+        }
+        parts = ["\n  ".join([f"{title}:", *lines]) for title, lines in lists.items() if lines]
+        return "\n\n".join([self.result.puzzle, verdict_text(self.result), *self._chart(), *parts])
+
+    def _chart(self) -> Iterator[str]:
+        if not self.layers:
+            return
+        optimum, most = getattr(self.result, "cost", None), max(states for _, states in self.layers)
+        last = max(place for place, (distance, _) in enumerate(self.layers) if optimum is None or distance <= optimum)
+        rows = []
+        for place, (distance, states) in enumerate(self.layers):
+            if place < _MOST_ROWS // 2 or abs(place - last) < _MOST_ROWS // 2 or place == len(self.layers) - 1:
+                mark = "  <- the goal is first met here" if distance == optimum else ""
+                bar = "#" * (states if most <= _BAR else -(-states * _BAR // most))
+                rows.append([f"{distance:>6,}", f"{states:>7,}", bar + mark])
+            elif rows[-1][1]:
+                rows.append([f"{'...':>6}", "", ""])
+        head = [f"{'moves' if self.counts_moves else 'cost':>6}", f"{'states':>7}", ""]
+        total = plural(sum(states for _, states in self.layers), "state")
+        title = f"{total} in all, by distance" if self.complete else f"The nearest {total}, by distance"
+        yield f"{title} from the start:\n{indented(columns([head, *rows]), 2)}"
+
+
+def explain(
+    puzzle: Puzzle,
+    runner: str = DEFAULT_RUNNER,
+    max_moves: int | None = None,
+    time_limit: float | None = None,
+    *,
+    memory_limit: int | None = None,
+    watch: Callable[[Status], None] | None = None,
+) -> Explanation:
+    """Solve the puzzle as `solve` does, and explain the verdict. Print the answer."""
+    progress = Progress(max_moves, time_limit, memory_limit)
+    share = None if time_limit is None else time_limit * 0.7
+    result = solve(puzzle, runner, max_moves, share, memory_limit=memory_limit, watch=watch)
+    rules = draft_of(puzzle).checked or draft_of(puzzle).freeze()
+    # Rules that a limit kept from being checked for faults are not run.
+    seconds = progress.time_left / (2 if rules.safety else 1.2) if draft_of(puzzle).checked else 0
+    census = Census(rules, Progress(None, seconds, memory_limit).tick)
+
+    names, left_out = list(dict.fromkeys(map(name_of, rules.safety))), []
+    needless = [name for name in names if census.complete and name not in census.deciding]
+    usable = census.made
+    if not census.complete:
+        seen = plural(census.states, "state")
+        left_out.append(f"all but the nearest {seen}, so more moves may be unusable and more rules needless")
+        usable = set(rules.moves)
+        with contextlib.suppress(LimitReached):
+            usable = {case.move for case in sketch(rules, progress.tick).unrolling.cases}
+    dropped = [name for name in names if name not in needless]
+    if len(dropped) > _MOST_DROPPED:
+        left_out.append(f"dropping the last {plural(len(dropped) - _MOST_DROPPED, 'safety rule')}")
+        del dropped[_MOST_DROPPED:]
+    without = []
+    for done, name in enumerate(dropped):
+        seconds = (
+            max(_SECONDS_FOR_EACH, 2 * result.seconds)
+            if time_limit is None
+            else progress.time_left / (len(dropped) - done)
+        )
+        without.append(_without(rules, name, result, runner, seconds, progress))
+
+    obstacles = [*_obstacles(census)] if isinstance(result, Impossible) else []
+    if isinstance(result, Impossible):
+        obstacles += [f'the safety rule "{one.rule}"' for one in without if one.verdict == "shortest"]
+    return Explanation(
+        result=result,
+        counts_moves=rules.counts_moves,
+        layers=tuple(census.layers.items()),
+        complete=census.complete,
+        obstacles=tuple(obstacles),
+        without=tuple(without),
+        unusable_moves=tuple(move.name for move in rules.moves if move not in usable),
+        needless_rules=tuple(needless),
+        left_out=tuple(left_out),
+    )
+
+
+def _without(rules: Rules, name: str, before: Result, runner: str, seconds: float, limits: Progress) -> Without:
+    fewer = puzzle_of(replace(rules, safety=tuple(rule for rule in rules.safety if name_of(rule) != name)))
+    try:
+        result = solve(fewer, runner, limits.max_moves, seconds, memory_limit=limits.memory_limit)
+    except FaultError as fault:
+        does = "is what keeps" if fault.reached else "may be what keeps"
+        return Without(name, "fault", None, f"the rule {does} the model in range, or else {fault.what}")
+    if isinstance(result, Shortest):
+        size = plural(result.cost, "move") if rules.counts_moves else f"cost {result.cost:,}"
+        same = isinstance(before, Shortest) and before.cost == result.cost
+        return Without(name, "shortest", result.cost, f"still {size}" if same else size)
+    if isinstance(result, Impossible):
+        return Without(name, "impossible", None, "still impossible")
+    return Without(name, "undecided", None, f"undecided, as {result.reason}")
+
+
+def _obstacles(census: Census) -> Iterator[str]:
+    """Which parts of the goal are in the way, and which values are never reached."""
+    if not census.complete or census.nearest is None:
+        return
+    named = [name_part(*part) for part in census.parts]
+    yield from (
+        f"no state that can be reached meets {named[number]}" for number in sorted(census.never_met)[:_MOST_DROPPED]
+    )
+    unmet, distance = census.nearest
+    if set(unmet) != census.never_met:
+        when = f"a state at distance {distance:,}" if distance else "the start"
+        lacking = some(f"`{spell(census.parts[number][1])}`" for number in unmet)
+        yield f"no state meets all of the goal at once; {when} comes nearest, and lacks {lacking}"
+    narrow = [one for one in census.rules.variables if len(census.values[one.index]) < len(one.values)]
+    for variable in narrow[:_MOST_DROPPED]:
+        seen = census.values[variable.index]
+        yield f"{variable.name} is only ever {some((plain(value) for value in variable.values if value in seen), 16)}"

@@ -1,0 +1,109 @@
+"""`Game`: a puzzle played by hand, with undoing, hints, and word of when the goal has gone out of reach."""
+
+from ..checking import MoveNames
+from ..language.puzzle import Puzzle, draft_of
+from ..language.state import State
+from ..progress import Progress
+from ..results import Impossible, Shortest
+from ..rules.interpreter import Interpreter, Step
+from ..rules.parts import Move, Values
+from ..solving import DEFAULT_RUNNER, checked_rules, solve
+from ..wording import plural
+from .variants import puzzle_of, starting_at
+
+_GLANCE = 1.5  # seconds, for seeing whether the goal is still in reach
+
+
+class Game:
+    """`time_limit` is for each hint, in seconds."""
+
+    def __init__(
+        self, puzzle: Puzzle, runner: str = DEFAULT_RUNNER, time_limit: float = 10, *, memory_limit: int | None = None
+    ) -> None:
+        self._draft = draft_of(puzzle)
+        self._rules = checked_rules(self._draft, Progress(None, None, memory_limit).tick)
+        self._interpreter, self._names = Interpreter(self._rules), MoveNames(self._rules)
+        self._runner, self._time_limit, self._memory_limit = runner, time_limit, memory_limit
+        self._steps: list[Step] = []
+        self._best: dict[Values, tuple[Move, int]] = {}  # a move on a cheapest way to the goal, and the cost left
+        self._in_reach: dict[Values, bool | None] = {}
+
+    @property
+    def state(self) -> State:
+        return State(self._draft, self._values)
+
+    @property
+    def plan(self) -> tuple[Move, ...]:
+        return tuple(step.move for step in self._steps)
+
+    @property
+    def cost(self) -> int:
+        return sum(step.cost for step in self._steps)
+
+    @property
+    def solved(self) -> bool:
+        return self._interpreter.unmet_goal(self._values) is None
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Those that are legal now."""
+        return () if self.solved else tuple(step.move for step in self._interpreter.successors(self._values))
+
+    def make(self, move: Move | str) -> str | None:
+        """Make the move, or give the reason why it is refused."""
+        move = self._names.find(str(move))
+        if self.solved:
+            return "the goal is already met, and a plan ends there"
+        outcome = self._interpreter.attempt(move, self._values)
+        if not isinstance(outcome, Step):
+            return outcome.complaint
+        if self._in_reach.get(self._values) is False:
+            self._in_reach[outcome.state] = False
+        self._steps.append(outcome)
+        return None
+
+    def undo(self) -> Move | None:
+        """Take back the last move, if there is one."""
+        return self._steps.pop().move if self._steps else None
+
+    def in_reach(self) -> bool | None:
+        """Whether the goal can still be reached. None if a quick look does not tell."""
+        state = self._values
+        if self.solved or any(self._in_reach.get(step.state) for step in self._interpreter.successors(state)):
+            self._in_reach[state] = True
+        elif state not in self._in_reach:
+            self._look(min(_GLANCE, self._time_limit))
+        return self._in_reach[state]
+
+    def hint(self) -> tuple[Move | None, str]:
+        """A move on a cheapest way from here to the goal, if one is found in time, and words to go with it."""
+        state = self._values
+        if self.solved:
+            return None, "the goal is met"
+        if state not in self._best and self._in_reach.get(state) is not False:
+            self._look(self._time_limit)
+        if state in self._best:
+            move, left = self._best[state]
+            size = plural(left, "move") if self._rules.counts_moves else f"a cost of {left:,}"
+            return move, f"the goal is {size} away"
+        hopeless = self._in_reach[state] is False
+        return None, "the goal is out of reach from here" if hopeless else "no shortest way was found within the limits"
+
+    @property
+    def _values(self) -> Values:
+        return self._steps[-1].state if self._steps else self._rules.start
+
+    def _look(self, seconds: float) -> None:
+        state = self._values
+        rest = puzzle_of(starting_at(self._rules, state), fault_free=True)
+        result = solve(rest, self._runner, None, seconds, memory_limit=self._memory_limit)
+        known = False if isinstance(result, Impossible) else True if result.plan is not None else None
+        self._in_reach[state] = self._in_reach.get(state) or known
+        if isinstance(result, Shortest):
+            left = result.cost
+            for move in result.plan:
+                step = self._interpreter.attempt(own := self._rules.moves[move.index], state)
+                assert isinstance(step, Step)
+                # Hints given earlier stand, so that following hints never goes round a cycle of free moves.
+                self._best.setdefault(state, (own, left))
+                self._in_reach[state], state, left = True, step.state, left - step.cost

@@ -1,0 +1,172 @@
+"""`show`: a puzzle's rules as text or, for a horizon, the unrolled model that the horizon runners solve."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..analysis.cases import Case, Write, split
+from ..analysis.entailment import selections
+from ..analysis.unrolling import Unrolling, unroll
+from ..errors import InputError
+from ..language.puzzle import Puzzle, draft_of
+from ..progress import Progress, limits_as_errors
+from ..rules.extent import Kind, listing
+from ..rules.nodes import TRUE, Among, Const, Family, Node, Read, Variable
+from ..rules.notation import spell_out
+from ..rules.parts import Condition, Move, Rules
+from ..solving import checked_rules
+from ..wording import plural, quoted, some
+
+_MOST_SPELT_OUT = 250  # constraints; a larger model is shown once, for any time t
+_MOST_ENTRIES = 64
+
+
+@dataclass(frozen=True)
+class Section:
+    """`count` is how many things of this kind there are. A line may stand for one at every time."""
+
+    title: str
+    count: int
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    puzzle: str
+    horizon: int | None
+    sections: tuple[Section, ...]
+
+    def __str__(self) -> str:
+        parts = [self.puzzle if self.horizon is None else f"{self.puzzle}, unrolled for {plural(self.horizon, 'move')}"]
+        for section in self.sections:
+            parts.append("\n  ".join([f"{section.title.capitalize()} ({section.count:,})", *section.lines]))
+        return "\n\n".join(parts)
+
+
+def show(
+    puzzle: Puzzle, horizon: int | None = None, *, time_limit: float | None = None, memory_limit: int | None = None
+) -> Listing:
+    """The rules or, with a horizon, the unrolled model, in which `x@3` is the position of x at time 3. Print it."""
+    if horizon is None:
+        # Not checked for faults: the rules of a faulty model are just what its author needs to see.
+        return Listing(puzzle.name, None, tuple(_rules(draft_of(puzzle).freeze())))
+    if type(horizon) is not int or not 0 <= horizon < 10**9:
+        raise InputError(f"the horizon must be a whole number from 0 to 999,999,999, not {quoted(horizon)}.")
+    tick = Progress(None, time_limit, memory_limit).tick
+    with limits_as_errors("the model was not unrolled"):
+        rules = checked_rules(draft_of(puzzle), tick)
+        return Listing(puzzle.name, horizon, tuple(_unrolled(unroll(rules, split(rules, tick), tick), horizon)))
+
+
+def _rules(rules: Rules) -> Iterator[Section]:
+    users: dict[Family, dict[Move | None, None]] = defaultdict(dict)
+    for user, nodes in [
+        (None, [rule.node for rule in rules.safety + rules.goal]),
+        *((m, _nodes(m)) for m in rules.moves),
+    ]:
+        for select in (select for node in nodes for select in selections(node) if select.family.is_table):
+            users[select.family][user] = None
+    # Tables that share a name are shown with the moves that use them.
+    names = Counter(table.name for table in users)
+    shared = [table for table in users if names[table.name] == 1 or None in users[table]]
+    own: dict[Move | None, list[Family]] = defaultdict(list)
+    for table in users:
+        for user in users[table] if names[table.name] > 1 else ():
+            own[user].append(table)
+
+    variables = (f"{one.name} in {_domain(one)}, starts as {quoted(one.start)}" for one in rules.variables)
+    yield Section("variables", len(rules.variables), tuple(variables))
+    if shared:
+        yield Section("tables", len(shared), tuple(map(_table, shared)))
+    yield Section("safety rules", len(rules.safety), tuple(map(_condition, rules.safety)))
+    yield Section("moves", len(rules.moves), tuple(line for move in rules.moves for line in _move(move, own[move])))
+    yield Section("goal", len(rules.goal), tuple(map(_condition, rules.goal)))
+
+
+def _nodes(move: Move) -> list[Node]:
+    written = (node for effect in move.effects for node in (effect.target, effect.value))
+    return [move.cost, *(need.node for need in move.needs), *written]
+
+
+def _move(move: Move, tables: list[Family]) -> Iterator[str]:
+    yield move.name + ("" if move.cost == Const(1) else f", at a cost of {spell_out(move.cost)}")
+    yield from (f"  needs {_condition(need)}" for need in move.needs)
+    yield from (f"  {spell_out(effect.target)} becomes {spell_out(effect.value)}" for effect in move.effects)
+    yield from (f"  where {_table(table)}" for table in tables)
+
+
+def _condition(condition: Condition) -> str:
+    return spell_out(condition.node) + (f"; otherwise {condition.otherwise}" if condition.otherwise else "")
+
+
+def _domain(variable: Variable) -> str:
+    if variable.extent.is_interval and variable.extent.size > 2:
+        return str(variable.extent)
+    return f"{{{some(map(quoted, variable.values), _MOST_ENTRIES)}}}"
+
+
+def _table(table: Family) -> str:
+    entries = (f"{quoted(key)}: {spell_out(member)}" for key, member in table.members.items())
+    return f"{table.name} = {{{some(entries, _MOST_ENTRIES)}}}"
+
+
+def _unrolled(unrolling: Unrolling, horizon: int) -> Iterator[Section]:
+    variables, cases = unrolling.rules.variables, unrolling.cases
+    total, seen = Counter(case.move for case in cases), Counter[Move]()
+    labels = []
+    for case in cases:
+        seen[case.move] += 1
+        labels.append(f"[{case.move}]" if total[case.move] == 1 else f"[{case.move} #{seen[case.move]}]")
+
+    size = (len(cases) + len(variables) + len(unrolling.safety) + 2) * horizon
+    if size <= _MOST_SPELT_OUT:
+        times = [f"@{time}" for time in range(horizon + 1)]
+        steps, each_time, each_step = list(pairwise(times)), [], []
+    else:
+        times, steps = ["@t"], [("@t", "@(t+1)")] * bool(horizon)
+        each_time, each_step = [f"for each t from 0 to {horizon:,}:"], [f"for each t from 0 to {horizon - 1:,}:"]
+
+    positions = ["  ".join(variable.name + time for variable in variables) for time in times]
+    yield Section("positions", len(variables) * (horizon + 1), (*each_time, *positions))
+    yield Section("start", len(variables), tuple(f"{one.name}@0 == {quoted(one.start)}" for one in variables))
+    moves = []
+    for now, after in steps:
+        moves.append(
+            f"step{now} is exactly one of the {plural(len(cases), 'case')}, or idle, and then so is every later step"
+        )
+        for label, case, writes in zip(labels, cases, unrolling.writes, strict=True):
+            moves.append(
+                f"if step{now} is {label}: {' and '.join(_case(case, writes, now, after)) or 'nothing changes'}"
+            )
+    yield Section("move", (len(cases) + 1) * horizon, (*each_step, *moves))
+    frames = []
+    for now, after in steps:
+        for variable, writers in unrolling.writers.items():
+            always = Counter(cases[number].move for number, write in writers if write.when == TRUE)
+            unless = dict.fromkeys(
+                f"[{cases[number].move}]"
+                if always[cases[number].move] == total[cases[number].move]
+                else labels[number] + ("" if write.when == TRUE else f" with {spell_out(write.when, now)}")
+                for number, write in writers
+            )
+            exceptions = f" unless step{now} is {' or '.join(unless)}" if writers else ""
+            frames.append(f"{variable.name}{after} == {variable.name}{now}{exceptions}")
+    yield Section("frame", len(variables) * horizon, (*each_step, *frames))
+    safety = [spell_out(rule, time) for time in times for rule in unrolling.safety]
+    yield Section("safety", len(unrolling.safety) * (horizon + 1), (*each_time, *safety) if safety else ())
+    yield Section("goal", len(unrolling.goal), tuple(spell_out(part, f"@{horizon}") for part in unrolling.goal))
+
+
+def _case(case: Case, writes: Iterable[Write], now: str, after: str) -> Iterator[str]:
+    for variable, values in case.allowed.items():
+        if len(values) < len(variable.values):
+            yield spell_out(Among(Read(variable), listing(values)), now)
+    yield from (f"({spell_out(need, now)})" for need in case.needs)
+    for variable, when, value in writes:
+        text = spell_out(value, now)
+        bracketed = f"({text})" if value.extent.kind is Kind.TRUTH and value.parts else text
+        equation = f"{variable.name}{after} == {bracketed}"
+        yield equation if when == TRUE else f"(if {spell_out(when, now)} then {equation})"
+    if case.cost != Const(1):
+        yield f"cost{now} == {spell_out(case.cost, now)}"

@@ -1,0 +1,83 @@
+import itertools
+import json
+
+import pytest
+from random_puzzles import for_seeds, random_puzzle
+
+from fewest import compare, load
+
+
+@pytest.fixture
+def spoilt(root, tmp_path):
+    """A built-in model with one line changed."""
+
+    def write(name, old, new):
+        source = (root / f"models/{name}.py").read_text("utf-8")
+        assert old in source
+        (tmp_path / "student.py").write_text(source.replace(old, new), "utf-8")
+        return tmp_path / "student.py"
+
+    return write
+
+
+def test_a_river_without_one_safety_rule_is_found_out(spoilt):
+    found = compare(load("river"), load(spoilt("river", "puzzle.always(safe(goat, cabbage)", "dict(rule=0")))
+    assert (found.kind, found.moves) == ("legality", ("transport wolf",))
+    assert found.reason.endswith("the first refuses it: the goat eats the cabbage")
+
+
+def test_frogs_that_may_jump_their_own_kind_are_found_out(spoilt, fewest):
+    spoilt("frogs", "row[cell + forward] == other", 'row[cell + forward] != "empty"')
+    done = fewest("compare", "frogs", "student.py", "--frogs", 4, "--json")
+    assert (done.returncode, json.loads(done.stdout)["moves"]) == (3, ["frog at 3 jumps"])
+
+
+def test_a_goal_that_forgets_the_cabbage_is_found_out(spoilt):
+    found = compare(load("river"), load(spoilt("river", "for one in everyone)", "for one in (farmer, wolf, goat))")))
+    assert (found.kind, found.moves) == ("goal", ("transport goat", "cross alone", "transport wolf"))
+
+
+def test_a_different_cost_is_found_out():
+    found = compare(load("bridge"), load("bridge", times=(1, 2, 5, 11)))
+    assert (found.kind, found.moves) == ("cost", ("cross D",))
+
+
+def test_move_names_that_only_one_has_come_first(spoilt, fewest):
+    spoilt("river", "cross alone", "row back")
+    lines = fewest("compare", "river", "student.py").stdout.split("\n")
+    assert lines[:2] == ["Only river has: cross alone", "Only student.py has: row back"]
+
+
+def test_equivalent_puzzles_and_limits_have_their_own_statuses(spoilt, fewest):
+    spoilt("river", "left", "here")
+    assert fewest("compare", "river", "student.py").returncode == 0
+    limited = fewest("compare", "hanoi", "hanoi", "--discs", 9, "--max-moves", 5)
+    assert (limited.returncode, "up to 5 moves" in limited.stdout) == (4, True)
+    assert fewest("compare", "river").returncode == fewest("compare", "river", "frogs", "--discs", 3).returncode == 2
+
+
+def outcome(case, names):
+    """The costs of the moves and whether they solve the puzzle, or None if they cannot all be made."""
+    state, costs = case.start, []
+    for name in names:
+        step = None if case.solved(state) else case.step(state, next(move for move in case.moves if move.name == name))
+        if step is None:
+            return None
+        state, costs = step[0], [*costs, step[1]]
+    return costs, case.solved(state)
+
+
+@for_seeds(40)
+def test_the_sequence_is_a_shortest_one_by_brute_force(seed):
+    ours, theirs = random_puzzle(seed), random_puzzle(seed)
+    banned = dict(sorted(ours.reached, key=ours.reached.get)[1 + seed % 7])
+    names = [name for name in "nmfs" if banned[name] != ours.start[name]]
+    for name in names[:1]:
+        theirs.puzzle.always(theirs.variables[name].expr != banned[name])
+        theirs.safety.append(lambda state, name=name: state[name] != banned[name])
+    moves = [move.name for move in ours.moves]
+    sequences = (one for length in range(4) for one in itertools.product(moves, repeat=length))
+    shortest = next((one for one in sequences if outcome(ours, one) != outcome(theirs, one)), None)
+    found = compare(ours.puzzle, theirs.puzzle, max_moves=3)
+    assert (found.moves and len(found.moves)) == (shortest and len(shortest))
+    assert found.moves is None or outcome(ours, found.moves) != outcome(theirs, found.moves)

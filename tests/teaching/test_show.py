@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from fewest import InputError, load, show
+from fewest.language.puzzle import draft_of
+from fewest.loading import built_in_names
+
+
+def counts(listing):
+    return {section.title: section.count for section in listing.sections}
+
+
+@pytest.mark.parametrize("horizon", [0, 7, 1000])
+def test_the_unrolled_river_is_counted_by_kind(horizon):
+    """4 variables, 4 moves in 2 directions and a choice among them, 2 safety rules, and 4 parts of the goal."""
+    assert counts(show(load("river"), horizon)) == {
+        "positions": 4 * (horizon + 1),
+        "start": 4,
+        "move": 9 * horizon,
+        "frame": 4 * horizon,
+        "safety": 2 * (horizon + 1),
+        "goal": 4,
+    }
+
+
+def test_a_small_model_has_a_line_for_each_constraint_and_a_large_one_does_not_grow():
+    small = show(load("river"), 7)
+    assert all(len(section.lines) == section.count for section in small.sections[1:])
+    assert "wolf@4 == wolf@3 unless step@3 is [transport wolf]\n" in str(small)
+    assert len(str(show(load("river"), 10**6)).split("\n")) < 50
+    with pytest.raises(InputError):
+        show(load("river"), -1)
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_every_move_of_every_model_is_shown(name):
+    puzzle = load(name)
+    text = str(show(puzzle))
+    assert all(f"\n  {move}" in text for move in draft_of(puzzle).moves)
+    assert counts(show(puzzle, 2))["start"] == counts(show(puzzle))["variables"]
+
+
+def test_a_faulty_model_is_shown_with_its_computed_keys(fewest, model):
+    model("""
+        puzzle = Puzzle("Pointer")
+        cells, i = puzzle.array("cell", bool, start=[False] * 2), puzzle.var("i", range(2), start=0)
+        with puzzle.move("mark", cost=i + 1) as move:
+            move.next[cells[i]], move.next[i] = True, i + 1
+        puzzle.goal(cells[1])
+    """)
+    moves = json.loads(fewest("show", "model.py", "--json").stdout)["sections"][2]["lines"]
+    assert moves == ["mark, at a cost of i + 1", "  cell[i] becomes True", "  i becomes i + 1"]
+    assert fewest("show", "model.py", "--horizon", 2).returncode == 2
+
+
+@pytest.mark.parametrize("command", ["solve", "show", "show --horizon 1", "explain", "play", "compare model.py"])
+def test_names_in_any_script_stay_text(fewest, model, command):
+    names = ['<b>&"', "[red]", "it's", "Žába", "צפרדע"]
+    source = f"""
+        puzzle = Puzzle("Names")
+        for name in {names!r}:
+            done = puzzle.var(name, bool, start=False)
+            with puzzle.move(name) as move:
+                move.next[done] = True
+            puzzle.always(done | ~done, otherwise=name + "\\x1b[31m")
+            puzzle.goal(done)
+    """
+    model(source)
+    model(source.replace("move(name)", "move(name, 2)"), "other.py")
+    shown = fewest(*command.split()[:1], "other.py", *command.split()[1:]).stdout
+    assert all(name in shown for name in names)
+    assert "\x1b" not in shown
