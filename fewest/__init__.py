@@ -33,6 +33,7 @@ from .tracing import TraceEvent, trace
 # Solving needs none of these, so each is loaded when it is first asked for.
 _ON_DEMAND = {
     "certificates": ["Accepted", "Rejected", "certify", "verify"],
+    "pddl": ["load_pddl"],
     "plans": ["all_plans", "count_plans"],
     "teaching.comparing": ["Comparison", "compare"],
     "teaching.explaining": ["Explanation", "explain"],
@@ -41,6 +42,7 @@ _ON_DEMAND = {
 }
 if TYPE_CHECKING:
     from .certificates import Accepted, Rejected, certify, verify
+    from .pddl import load_pddl
     from .plans import all_plans, count_plans
     from .teaching.comparing import Comparison, compare
     from .teaching.explaining import Explanation, explain
@@ -107,6 +109,7 @@ __all__ = [
     "implies",
     "least",
     "load",
+    "load_pddl",
     "new_model",
     "read_blocks",
     "read_board",

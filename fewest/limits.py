@@ -15,5 +15,8 @@ NUMBER = 10**15
 BOARD_SIDE = 100
 FILE_BYTES = 64 * 2**20
 
+# For PDDL: atoms matched and bindings tried, at some hundreds of thousands a second.
+GROUNDING_STEPS = 10_000_000
+
 CERTIFICATE_BYTES = 128 * 2**20  # unpacked
 CERTIFICATE_LISTS = 3_000_000

@@ -54,6 +54,21 @@ class Model:
         return puzzle
 
 
+class PddlPair(str):
+    """A domain and a problem, standing on the command line as one puzzle."""
+
+    files: tuple[str, str]
+
+    def __new__(cls, domain: str, problem: str) -> "PddlPair":
+        pair = super().__new__(cls, f"{domain} {problem}")
+        pair.files = domain, problem
+        return pair
+
+
+def is_pddl(name: str) -> bool:
+    return name.lower().endswith(".pddl") and not name.startswith("--")
+
+
 def load(puzzle: str | os.PathLike[str], /, **options: Any) -> Puzzle:
     """The puzzle of a built-in model or a model file, as on the command line: `load("frogs", frogs=5)`."""
     return find_model(os.fspath(puzzle)).build(**options)
@@ -64,7 +79,14 @@ def built_in_names() -> list[str]:
     return sorted(path.stem.replace("_", "-") for path in folder.glob("[!_]*.py"))
 
 
-def find_model(name: str) -> Model:
+def find_model(name: str, memory_limit: int | None = None) -> Model:
+    if isinstance(name, PddlPair):
+        from .pddl import load_pddl
+
+        return Model(name, "", [], Place(name.files[0]), load_pddl(*name.files, memory_limit=memory_limit))
+    if is_pddl(name):
+        usage = "fewest solve domain.pddl problem.pddl, or in Python load_pddl(domain, problem)"
+        raise InputError(f"a PDDL task is two files, each ending in .pddl. Give both: {usage}.", Place(name))
     built_in = name.lower().replace("_", "-")
     if built_in in built_in_names():
         return _model(built_in, _run_built_in(built_in))

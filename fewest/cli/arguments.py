@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..errors import InputError, Place, did_you_mean
 from ..formats.saving import require_writable
-from ..loading import Model
+from ..loading import Model, PddlPair, is_pddl
 from ..options import Option
 from ..solving import DEFAULT_RUNNER, RUNNERS
 from ..wording import plain
@@ -50,10 +50,21 @@ def overview() -> str:
             "",
             *lines,
             "",
-            "PUZZLE is a built-in name or the path of a model file. Try: fewest solve river",
+            "PUZZLE is a built-in name, a model file, or a PDDL domain and problem. Try: fewest solve river",
             "`fewest COMMAND PUZZLE --help` gives the options, and `fewest --version` the version.",
         ]
     )
+
+
+def with_pairs_joined(words: Sequence[str]) -> list[str]:
+    """Two PDDL files in a row are one puzzle."""
+    joined: list[str] = []
+    for word in words:
+        lone = (
+            joined and is_pddl(joined[-1]) and not isinstance(joined[-1], PddlPair) and joined[-2:-1] != ["--plan-file"]
+        )
+        joined.append(PddlPair(joined.pop(), word) if lone and is_pddl(word) else word)
+    return joined
 
 
 def find_puzzle(grammar: Grammar, words: Sequence[str]) -> tuple[str, argparse.Namespace]:
@@ -87,7 +98,8 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def require_outputs(given: argparse.Namespace, *files: str | None) -> None:
     """Refuse, before any work, a file that cannot be written, or that the command line names for something else too."""
-    words = [str(value) for name, value in vars(given).items() if name == "puzzle" or isinstance(value, Path)]
+    words = [str(value) for value in vars(given).values() if isinstance(value, Path)]
+    words += getattr(given.puzzle, "files", [given.puzzle])
     taken = {os.path.realpath(word) for word in words if os.path.isfile(word)}
     for file in (file for file in files if file is not None):
         if os.path.realpath(file) in taken:
@@ -103,7 +115,7 @@ def _parser(grammar: Grammar, model: Model | None, first_reading: bool = False) 
     name = f" {model.name}".replace("%", "%%") if model else ""
     parser = _Parser(f"fewest {grammar.command}{name}", description, add_help=not first_reading)
     if grammar.takes_puzzle and not first_reading:
-        about = argparse.SUPPRESS if model else "a name from `fewest list`, or the path of a model file"
+        about = argparse.SUPPRESS if model else "a name from `fewest list`, a model file, or two PDDL files"
         parser.add_argument("puzzle", metavar="PUZZLE", help=about)
         for operand, about in grammar.operands:
             parser.add_argument(operand, help=about)

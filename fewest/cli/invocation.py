@@ -7,11 +7,12 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ..errors import LimitError
 from ..formats import report
 from ..formats.result_json import result_json
 from ..language.puzzle import Puzzle
 from ..loading import find_model
-from ..progress import OUT_OF_TIME
+from ..progress import OUT_OF_MEMORY, OUT_OF_TIME
 from ..results import Impossible, Interrupted, Result, Shortest, Undecided
 from ..solving import DEFAULT_RUNNER, solve
 from . import arguments
@@ -50,20 +51,20 @@ def with_puzzle(
     try:
         with deadline.enforced():
             with model_output():
-                model = find_model(name)
+                model = find_model(name, early.memory_limit)
             given, options = arguments.parse(grammar, words, model)
             with model_output():
                 puzzle = model.build(**options)
-    except (Overdue, KeyboardInterrupt) as stop:
-        overdue = isinstance(stop, Overdue)
-        reason = f"{OUT_OF_TIME if overdue else 'the work was interrupted'} while the model was being built"
+    except (Overdue, LimitError, KeyboardInterrupt) as stop:
+        limit = OUT_OF_TIME if isinstance(stop, Overdue) else OUT_OF_MEMORY if isinstance(stop, LimitError) else None
+        reason = f"{limit or 'the work was interrupted'} while the model was being built"
         runner = getattr(early, "runner", DEFAULT_RUNNER)
         result = Undecided(puzzle=name, reason=reason, runner=runner, seconds=deadline.spent, lower_bound=0)
         if getattr(early, "json", False):
             print(json.dumps(result_json(result)))
         else:
             show(result)
-        return Exit.LIMIT if overdue else Exit.INTERRUPTED
+        return Exit.LIMIT if limit else Exit.INTERRUPTED
     return action(Invocation(puzzle, given, deadline if timed else Deadline(given.time_limit)))
 
 

@@ -69,4 +69,4 @@ def _dispatch(words: list[str]) -> Exit:
     if command not in COMMANDS:
         hint = did_you_mean(command, COMMANDS)
         raise InputError(f"there is no command {command!r}.{hint} The commands are {', '.join(COMMANDS)}.")
-    return Exit(import_module(f"{__package__}.commands.{command}").main(rest))
+    return Exit(import_module(f"{__package__}.commands.{command}").main(arguments.with_pairs_joined(rest)))

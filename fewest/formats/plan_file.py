@@ -1,8 +1,8 @@
-"""Reads a plan: the JSON that `fewest solve --json` prints, or text with one move on each line."""
+"""Plan files: the JSON that `fewest solve --json` prints, or text with one move on each line, in brackets or not."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..checking import MoveNames
 from ..errors import InputError, Place
@@ -14,7 +14,13 @@ from .text import read_text, shown
 
 _NUMBERING = re.compile(r"(?:(?:step|move)\s*)?(?:\(?\d+\s*[.):,-]\s*|\d+\s+)|[-*•]\s+", re.IGNORECASE)
 _COMMENT = re.compile(r"#|(?:^|(?<=\s))(?://|;|%)")
+_TIMED = re.compile(r"(?:[\d.]+\s*:\s*)?\((.*)\)(?:\s*\[[\d.]+\])?")  # as some planners write: 0.001: (move a b) [1]
 _FENCE = "```"
+
+
+def competition_text(plan: Sequence[Move], cost: int, counts_moves: bool) -> str:
+    """The plan as the International Planning Competition writes it."""
+    return "".join(f"({move})\n" for move in plan) + f"; cost = {cost} ({'unit' if counts_moves else 'general'} cost)\n"
 
 
 def read_plan(file: str, puzzle: Puzzle) -> list[Move]:
@@ -62,8 +68,10 @@ def _readings(line: str) -> Iterator[str]:
             # A quote goes only with its partner: R' is not R.
             bare = bare.replace("’", "'").replace("‘", "'").replace("′", "'")
             yield bare
-            if len(bare) > 2 and bare[0] == bare[-1] and bare[0] in "\"'`":
+            if len(bare) > 2 and bare[0] + bare[-1] in ('""', "''", "``", "()"):
                 yield bare[1:-1]
+            elif timed := _TIMED.fullmatch(bare):
+                yield timed[1]
 
 
 def _json_plan(text: str, file: str) -> list[str]:

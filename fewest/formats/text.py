@@ -52,7 +52,11 @@ def decode(data: bytes, file: str) -> str:
     if "\0" in text:
         raise InputError("it is not a text file. Save it as text, in UTF-8.", Place(shown(file)))
     # Files that were joined have a mark in the middle, and DOS ended files with Ctrl-Z.
-    return re.sub("\r+\n|\r", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+    return re.sub("\r+\n?", _newlines, text).replace("\ufeff", "").rstrip("\x1a")
+
+
+def _newlines(ending: re.Match[str]) -> str:
+    return "\n" if ending[0].endswith("\n") else "\n" * len(ending[0])
 
 
 def read_text(file: str) -> str:

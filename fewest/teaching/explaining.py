@@ -8,6 +8,7 @@ from ..analysis.faults import FaultError
 from ..analysis.goals import name_part
 from ..analysis.survey import sketch
 from ..formats.report import columns, indented, verdict_text
+from ..language.assembly import puzzle_of
 from ..language.puzzle import Puzzle, draft_of
 from ..progress import LimitReached, Progress, Status
 from ..results import Impossible, Result, Shortest
@@ -16,7 +17,6 @@ from ..rules.parts import Rules
 from ..solving import DEFAULT_RUNNER, solve
 from ..wording import plain, plural, some
 from .census import Census, name_of
-from .variants import puzzle_of
 
 _MOST_DROPPED = 12
 _SECONDS_FOR_EACH = 5.0

@@ -1,6 +1,7 @@
 """`Game`: a puzzle played by hand, with undoing, hints, and word of when the goal has gone out of reach."""
 
 from ..checking import MoveNames
+from ..language.assembly import puzzle_of
 from ..language.puzzle import Puzzle, draft_of
 from ..language.state import State
 from ..progress import Progress
@@ -9,7 +10,7 @@ from ..rules.interpreter import Interpreter, Step
 from ..rules.parts import Move, Values
 from ..solving import DEFAULT_RUNNER, checked_rules, solve
 from ..wording import plural
-from .variants import puzzle_of, starting_at
+from .restarting import starting_at
 
 _GLANCE = 1.5  # seconds, for seeing whether the goal is still in reach
 

@@ -81,3 +81,8 @@ def test_closed_standard_input_is_bad_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", None)
     with pytest.raises(InputError, match="standard input: it is closed"):
         read_plan("-", load("river"))
+
+
+def test_a_million_bare_carriage_returns_are_blank_lines(tmp_path):
+    (tmp_path / "plan.txt").write_bytes(b"\r" * 1_000_000 + b"0.001: (Transport goat) [1]\r(cross alone)\r; cost = 2")
+    assert list(map(str, read_plan(str(tmp_path / "plan.txt"), load("river")))) == ["transport goat", "cross alone"]

@@ -9,6 +9,7 @@ COMMANDS = {
     "compare": "find a shortest sequence of moves that tells two puzzles apart",
     "play": "make the moves yourself",
     "export": "write the same rules for another tool",
+    "batch": "solve every level of a file",
     "trace": "show depth-first backtracking, move by move",
     "list": "list the built-in puzzles",
     "new": "write a model file to start from",

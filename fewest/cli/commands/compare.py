@@ -29,7 +29,7 @@ def main(words: Sequence[str]) -> Exit:
     try:
         with deadline.enforced():
             with model_output():
-                models = [find_model(name) for name in names]
+                models = [find_model(name, early.memory_limit) for name in names]
             for model, other in zip(models, models[::-1], strict=True):
                 own = {option.name for option in model.options}
                 either = [*model.options, *(option for option in other.options if option.name not in own)]

@@ -1,19 +1,9 @@
-"""Puzzles made from another's rules: with a safety rule dropped, or starting from some other state."""
+"""The same rules, starting from another state."""
 
 from dataclasses import replace
 
-from ..language.puzzle import Puzzle, draft_of
 from ..rules.nodes import Among, Family, Node, Op, Read, Select
 from ..rules.parts import Condition, Effect, Rules, Values
-
-
-def puzzle_of(rules: Rules, fault_free: bool = False) -> Puzzle:
-    puzzle = Puzzle(rules.name)
-    draft = draft_of(puzzle)
-    draft.variables, draft.moves = list(rules.variables), list(rules.moves)
-    draft.safety, draft.goal = list(rules.safety), list(rules.goal)
-    draft.checked = rules if fault_free else None
-    return puzzle
 
 
 def starting_at(rules: Rules, state: Values) -> Rules:

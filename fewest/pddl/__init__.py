@@ -1,0 +1,28 @@
+"""Reads a PDDL domain and problem as a puzzle.
+
+`syntax` reads the brackets, `reading` turns them into a `task`, `grounding` lists the actions that might ever apply,
+`groups` finds facts that exclude each other, and `building` makes variables of those and moves of the actions.
+"""
+
+import os
+
+from ..language.puzzle import Puzzle
+from ..progress import Progress, limits_as_errors
+from .building import build
+from .grounding import ground
+from .groups import exclusive_groups
+from .reading import read_task
+
+
+def load_pddl(
+    domain: str | os.PathLike[str],
+    problem: str | os.PathLike[str],
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+) -> Puzzle:
+    """The task as a puzzle, with a move such as `stack a b` for each action. Raises `LimitError` at a limit."""
+    tick = Progress(None, time_limit, memory_limit).tick
+    with limits_as_errors("the task was not grounded"):
+        task = ground(read_task(os.fspath(domain), os.fspath(problem), tick), tick)
+        return build(task, exclusive_groups(task, tick), tick)
