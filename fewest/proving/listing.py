@@ -17,7 +17,8 @@ class Listing:
         self.size = 0
         self._rules = rules
         self._layers: dict[int, list[Values]] = defaultdict(list)
-        self._visits = visits(Interpreter(rules), tick, lambda state, distance: distance < cost)
+        # Not even the start is nearer than 0.
+        self._visits = visits(Interpreter(rules), tick, lambda state, distance: distance < cost) if cost else iter(())
 
     def finish(self, most_values: int) -> bool:
         """Go on until all are listed, or until that is seen to take more than so many values."""

@@ -11,6 +11,7 @@ import time
 import pytest
 
 from fewest import InputError, LimitError, Puzzle, Rejected, certify, count, limits, load, proving, solve, verify
+from fewest.checker import cases
 
 FIFTEEN = "1,2,3,4,5,6,7,8,9,10,11,12,13,15,14,0"
 # 24 moves, of which the tiles' distances from home explain 18.
@@ -181,3 +182,13 @@ def test_the_checker_imports_only_what_the_manual_says_is_trusted(root):
     script = f"import fewest, sys; assert fewest.verify(fewest.load('river'), {str(stored)!r}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not any(name in loaded for name in ("fewest.runners", "ortools", "numba", "llvmlite", "fewest.proving"))
+
+
+def test_a_cost_of_0_is_certified_where_moves_are_too_tangled_to_weigh(tmp_path, monkeypatch):
+    monkeypatch.setattr(cases, "_CASES_PER_MOVE", 2)
+    puzzle = Puzzle("Solved")
+    key, lit = puzzle.var("key", range(3), start=0), puzzle.array("lit", bool, start=[False] * 3)
+    with puzzle.move("light") as move:
+        move.next[lit[key]] = True
+    puzzle.goal(key == 0)
+    assert certify(puzzle, tmp_path / "proof.json").cost == 0
