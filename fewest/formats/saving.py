@@ -26,7 +26,9 @@ def require_writable(file: str | os.PathLike[str]) -> None:
 @contextlib.contextmanager
 def _draft_for(file: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
     place, path = Place(os.fspath(file)), Path(os.path.realpath(file))
-    if os.path.exists(file) and not os.path.isfile(file):
+    if os.fspath(file) in ("", "-"):
+        raise InputError(f"{os.fspath(file)!r} cannot be written to. Name a file.")
+    if not os.path.basename(file) or (os.path.exists(file) and not os.path.isfile(file)):
         raise InputError("it is a folder or a device. Name a file.", place)
     draft = path.parent / f".fewest-{os.urandom(6).hex()}"
     try:

@@ -79,6 +79,8 @@ def _arguments(rules: Rules, claim: Document, obstacles: list[str], tick: Tick) 
             yield refutation(rules, facts, cost, tick)
         except Flaw as obstacle:
             obstacles.append(str(obstacle))
+        except OSError as error:
+            obstacles.append(f"the refutation could not be made in the temporary folder: {error.strerror}")
     if listing.finish(_LONG_LIST):
         yield listing.argument()
     else:

@@ -192,3 +192,16 @@ def test_a_cost_of_0_is_certified_where_moves_are_too_tangled_to_weigh(tmp_path,
         move.next[lit[key]] = True
     puzzle.goal(key == 0)
     assert certify(puzzle, tmp_path / "proof.json").cost == 0
+
+
+@pytest.mark.parametrize("name", ["", "-", "new/", "."])
+def test_a_name_that_is_no_files_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="Name a file"):
+        certify(load("river"), name)
+
+
+def test_layers_are_tried_when_the_temporary_folder_fails(cadical, tmp_path, monkeypatch):
+    monkeypatch.setattr(proving, "_SHORT_LIST", 8)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    assert certify(load("river"), tmp_path / "proof.json").argument == "layers"
