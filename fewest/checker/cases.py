@@ -20,14 +20,16 @@ _CASES_IN_ALL = 100_000
 
 # A set of states: the values that each variable may have. A variable that is missing may have any.
 Box: TypeAlias = dict[Variable, Sequence[Value]]
+# The ways in which a variable may change: each is from any of some values to any of some others.
+Ways: TypeAlias = list[tuple[Sequence[Value], Sequence[Value]]]
 # It takes from a box values that no reachable state in it has.
 Narrowing: TypeAlias = Callable[[Box], Box]
 
 
 class Change(NamedTuple):
-    """What an effect does. Each of its `ways` takes the variable from any of some values to any of some others."""
+    """What an effect does to its variable."""
 
-    ways: list[tuple[Sequence[Value], Sequence[Value]]]
+    ways: Ways
     copy_of: Variable | None = None  # the variable whose old value it takes
     loose: Node | None = None  # the new value, if `ways` may allow too much
 
@@ -125,6 +127,7 @@ class Splitter:
             needs = loose
 
     def _table(self, evaluate: Evaluator, box: Box) -> _Table:
+        self._tick()
         known = _Partial()
         while True:
             try:

@@ -13,7 +13,7 @@ from ..rules.extent import Value
 from ..rules.nodes import Variable
 from ..rules.parts import Rules
 from ..wording import plain, quoted, some
-from .cases import MOST_VALUES, Box, Case, Splitter, options
+from .cases import MOST_VALUES, Box, Case, Splitter, Ways, options
 from .document import Document, Flaw, Names, Tick
 
 
@@ -29,9 +29,13 @@ class Exclusion(NamedTuple):
 class Facts:
     def __init__(self, rules: Rules, claimed: Document, tick: Tick) -> None:
         names = Names(rules)
-        self.permutations = [list(map(names.variable, group)) for group in claimed["permutations"]]
+        self.permutations = []
+        for group in claimed["permutations"]:
+            tick()
+            self.permutations.append([listable(names.variable(name)) for name in group])
         self.exclusions = []
         for fact in claimed["exclusions"]:
+            tick()
             listed = ((listable(names.variable(name)), positions) for name, positions in fact["of"].items())
             of = {variable: frozenset(names.values(repeat(variable), positions)) for variable, positions in listed}
             if fact["most"] not in (0, 1):
@@ -39,10 +43,11 @@ class Facts:
             self.exclusions.append(Exclusion(fact["most"], of))
 
         self._tick = tick
-        self._starts = [(group, {listable(one).start for one in group}) for group in self.permutations]
+        self._starts = [(group, {one.start for one in group}) for group in self.permutations]
         self._holding: dict[tuple[Variable, Value], list[int]] = defaultdict(list)
         self._never: Box = {}
         for number, (most, of) in enumerate(self.exclusions):
+            tick()
             for variable, values in of.items():
                 for value in values:
                     self._holding[variable, value].append(number)
@@ -52,13 +57,14 @@ class Facts:
 
     def proved_cases(self) -> list[Case]:
         """The cases of all the moves, once every fact is proved."""
-        cases = list(self.splitter.cases())
         for group, starts in self._starts:
             if len(starts) < len(group):
                 raise Flaw(f"two of {some(one.name for one in group)} have the same value at the start")
+        cases = list(self.splitter.cases())
+        for group in self.permutations:
             for case in cases:
                 self._tick()
-                is_odd_move(case, group)
+                is_odd_move(case, group)  # It raises unless the case permutes the group.
         for number, where in self.broken(cases):
             raise Flaw(f"{where} may break the fact that {self.exclusions[number]}")
         return cases
@@ -72,24 +78,39 @@ class Facts:
             self._tick()
             made = ((one, new) for one, change in case.changes.items() for new in _news(change.ways, one))
             for number in sorted({number for fact in made for number in self._holding.get(fact, ())}):
+                self._tick()
                 if not _keeps(case, self.exclusions[number]):
                     yield number, f"the move `{case.move}`"
 
     def _narrow(self, box: Box) -> Box:
+        """Take out the values that the facts rule out, until no more go or some variable has none left."""
         box = {**self._never, **box}
-        sizes = None
-        while all(box.values()) and sizes != (sizes := {one: len(values) for one, values in box.items()}):
-            for variable, values in list(box.items()):
-                for number in self._holding.get((variable, values[0]), ()):
-                    of = self.exclusions[number].of
-                    for other in of.keys() - {variable} if of[variable].issuperset(values) else ():
-                        _remove(box, other, of[other])
-            for group, starts in self._starts:
-                taken = {box[one][0]: one for one in group if len(box.get(one, ())) == 1}
-                for one in group:
-                    free = (value for value in options(box, one) if taken.get(value, one) is one)
-                    box[one] = [value for value in free if value in starts]
+        while all(box.values()):
+            before = _sizes(box)
+            self._narrow_by_exclusions(box)
+            self._narrow_by_permutations(box)
+            if _sizes(box) == before:
+                break
         return box
+
+    def _narrow_by_exclusions(self, box: Box) -> None:
+        """Where one variable is sure to have a listed value, no other has one."""
+        for variable, values in list(box.items()):
+            for number in self._holding.get((variable, values[0]), ()):
+                self._tick()
+                of = self.exclusions[number].of
+                if of[variable].issuperset(values):
+                    for other in of.keys() - {variable}:
+                        _remove(box, other, of[other])
+
+    def _narrow_by_permutations(self, box: Box) -> None:
+        """Each variable has one of its group's starting values, and not one that another is sure to have."""
+        for group, starts in self._starts:
+            self._tick()
+            taken = {box[one][0]: one for one in group if len(box.get(one, ())) == 1}
+            for one in group:
+                free = (value for value in options(box, one) if taken.get(value, one) is one)
+                box[one] = [value for value in free if value in starts]
 
 
 def listable(variable: Variable) -> Variable:
@@ -121,7 +142,8 @@ def is_odd(first: Sequence[object], second: Sequence[object]) -> bool:
     return exchanges % 2 == 1
 
 
-def _news(ways: Sequence[tuple[Sequence[Value], Sequence[Value]]], variable: Variable) -> set[Value]:
+def _news(ways: Ways, variable: Variable) -> set[Value]:
+    """The values that it may be given. No fact speaks of a variable with too many to list."""
     return {new for _, news in ways for new in news} if len(variable.values) <= MOST_VALUES else set()
 
 
@@ -136,6 +158,10 @@ def _keeps(case: Case, fact: Exclusion) -> bool:
         else:
             after += not values.isdisjoint(options(case.box, variable))
     return rise <= 0 or after <= fact.most
+
+
+def _sizes(box: Box) -> dict[Variable, int]:
+    return {variable: len(values) for variable, values in box.items()}
 
 
 def _remove(box: Box, variable: Variable, values: frozenset[Value]) -> None:

@@ -39,7 +39,7 @@ class Formula:
             self._each_time += [list(literals.values()), *self._at_most_one(list(literals.values()))]
         for most, of in exclusions:
             listed = [self.has[one][value] for one in of for value in one.values if value in of[one]]
-            self._each_time += self._at_most_one(listed) if most else [[-literal] for literal in listed]
+            self._add(self._each_time, self._at_most_one(listed) if most else [[-literal] for literal in listed])
         self._each_time += self._holding(rules.safety)
         start, goal = [[self.has[one][one.start]] for one in rules.variables], self._holding(rules.goal)
 
@@ -173,5 +173,6 @@ class Formula:
             raise Flaw(_TOO_LARGE)
 
     def _new(self) -> int:
+        self._tick()
         self.width += 1
         return self.width

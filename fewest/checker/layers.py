@@ -14,15 +14,20 @@ from .document import Document, Flaw, Names, Tick
 
 def check_layers(rules: Rules, argument: Document, cost: float, tick: Tick) -> str:
     if argument["variables"] != [variable.name for variable in rules.variables]:
-        raise Flaw(f"its variables are {some(argument['variables'])}, which are not the puzzle's")
+        raise Flaw(f"its variables are {some(map(quoted, argument['variables']))}, which are not the puzzle's")
     distances: dict[Values, int] = {}
     for layer in argument["layers"]:
+        distance = layer["distance"]
         for positions in layer["states"]:
             tick()
+            if not 0 <= distance < cost:
+                raise Flaw(f"layer {quoted(distance)} is below 0, or is not nearer than the claimed cost")
+            if len(positions) != len(rules.variables):
+                raise Flaw(f"a state of layer {quoted(distance)} does not have one value for each variable")
             state = Names.values(rules.variables, positions)
-            if len(positions) != len(rules.variables) or state in distances or not 0 <= layer["distance"] < cost:
-                raise Flaw(f"layer {quoted(layer['distance'])} is out of range, or has a state twice or cut short")
-            distances[state] = layer["distance"]
+            if state in distances:
+                raise Flaw(f"a state of layer {quoted(distance)} is listed twice: {_shown(rules, state)}")
+            distances[state] = distance
     if cost > 0 and distances.get(rules.start) != 0:
         raise Flaw("the start is not in layer 0")
 

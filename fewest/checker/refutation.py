@@ -10,13 +10,17 @@ from .document import Document, Flaw, Malformed, Tick
 from .facts import Facts
 from .formula import Clause, Formula
 
+LONGEST_LINE = 2**23  # characters
+# Larger numbers can share a hash, and a set of those takes quadratic time to fill.
+_LARGEST_NUMBER = 2**60
+
 
 def shorter_formula(rules: Rules, facts: Document, cost: float, tick: Tick) -> Formula:
     """The clauses that every plan cheaper than `cost` would satisfy."""
     if not isinstance(cost, int) or not rules.equal_costs or not cost:
         raise Flaw("a refutation proves only a least cost above 0, and only where all moves cost the same")
     known = Facts(rules, facts, tick)
-    known.proved_cases()
+    known.proved_cases()  # It raises unless the facts hold.
     return Formula(rules, known.exclusions, cost // rules.cheapest_move - 1, tick)
 
 
@@ -30,7 +34,7 @@ def check_refutation(rules: Rules, argument: Document, cost: float, tick: Tick) 
         if number <= last:
             raise Flaw(f"clause {quoted(number)} of the proof is out of order, or is numbered for other rules")
         false = set(literals)
-        for hint in hints:
+        for hint in dict.fromkeys(hints):  # A second use of a hint shows nothing new, and would take as long again.
             if hint not in clauses:
                 if not 1 <= hint <= formula.size:
                     raise Flaw(f"clause {quoted(number)} of the proof leans on {quoted(hint)}, which is missing")
@@ -51,10 +55,13 @@ def check_refutation(rules: Rules, argument: Document, cost: float, tick: Tick) 
 
 
 def _parsed(line: str) -> tuple[int, list[int], list[int]]:
+    """The number, the literals and the hints."""
+    if len(line) > LONGEST_LINE:
+        raise Malformed(f"a line of its proof is over the limit of {LONGEST_LINE:,} characters")
     try:
         number, *rest = map(int, line.split())
         middle = rest.index(0)
-        if rest.index(0, middle + 1) == len(rest) - 1:
+        if rest.index(0, middle + 1) == len(rest) - 1 and max(number, max(rest), -min(rest)) <= _LARGEST_NUMBER:
             return number, rest[:middle], rest[middle + 1 : -1]
     except ValueError:
         pass

@@ -17,7 +17,7 @@ from ..rules.extent import Value
 from ..rules.nodes import Variable, conjuncts
 from ..rules.parts import Rules
 from ..wording import plain, quoted, some
-from .cases import MOST_VALUES, options
+from .cases import MOST_VALUES, Ways, options
 from .document import Document, Flaw, Names, Tick
 from .facts import Facts, is_odd, is_odd_move, listable
 
@@ -26,6 +26,8 @@ Weights: TypeAlias = dict[Variable, dict[Value, int]]
 
 def check_weighting(rules: Rules, argument: Document, cost: float, tick: Tick) -> str:
     facts, weights, scale = Facts(rules, argument["facts"], tick), _weights(rules, argument), argument["scale"]
+    if scale < 0:
+        raise Flaw("the scale is below 0")
     cases, goal = facts.proved_cases(), facts.splitter.goal()
     if goal is None:
         return f"no reachable state meets the goal{_given(facts)}"
@@ -33,15 +35,18 @@ def check_weighting(rules: Rules, argument: Document, cost: float, tick: Tick) -
 
     # The goal may also say that some sum is 0 or more, such as 1 less the number of pegs. That can be added in.
     sums = list(goal_sums(rules)) if argument["goal_sums"] else []
+    factors: dict[int, int] = defaultdict(int)
     for term in argument["goal_sums"]:
-        tick()
         if not 0 <= term["sum"] < len(sums) or term["weight"] < 0:
             raise Flaw(f"the goal has no sum number {quoted(term['sum'])}, or its weight is below 0")
-        tables, constant = sums[term["sum"]]
-        at_goal -= term["weight"] * constant
+        factors[term["sum"]] += term["weight"]
+    for number, factor in factors.items():
+        tick()
+        tables, constant = sums[number]
+        at_goal -= factor * constant
         for variable, table in tables.items():
             old = weights.get(variable, {})
-            weights[variable] = {value: old.get(value, 0) + term["weight"] * table[value] for value in table}
+            weights[variable] = {value: old.get(value, 0) + factor * table[value] for value in table}
 
     for case in cases:
         tick()
@@ -49,21 +54,29 @@ def check_weighting(rules: Rules, argument: Document, cost: float, tick: Tick) -
         for variable in case.changes.keys() & weights.keys():
             weigh = weights[variable].__getitem__
             gain += max(max(map(weigh, news)) - min(map(weigh, olds)) for olds, news in case.changes[variable].ways)
-        if scale < 0 or gain > scale * case.cost:
+        if gain > scale * case.cost:
             most = quoted(scale * case.cost)
             raise Flaw(f"the move `{case.move}` may raise the sum by {quoted(gain)}, and its cost allows only {most}")
     if cost == 0:
         return "no move costs less than nothing"
     rise = at_goal - sum(table[variable.start] for variable, table in weights.items())
-    # Every plan's cost is a multiple of `unit`.
-    unit = max(1, rules.cheapest_move) if rules.equal_costs else 1
-    least = 0 if rise <= 0 else unit * -(-rise // (unit * scale)) if scale > 0 else math.inf
-    if least < cost:
+    if (least := _least_cost(rules, rise, scale)) < cost:
         raise Flaw(f"the weights show only that a plan costs {quoted(least)} or more")
     each = "" if rules.counts_moves else " for each unit of its cost"
     limit = f" by more than {quoted(scale)}{each}" if scale else ""
     claim = f"a sum must rise by {quoted(rise)}, and no move raises it{limit}{_given(facts)}"
     return f"{claim}. It counts {in_words(weights)}"
+
+
+def _least_cost(rules: Rules, rise: int, scale: int) -> float:
+    """What it must cost to raise a sum so far, at no more than `scale` for each unit of cost."""
+    if rise <= 0:
+        return 0
+    if scale == 0:
+        return math.inf
+    # Every plan's cost is a multiple of `unit`, so round up to one.
+    unit = max(1, rules.cheapest_move) if rules.equal_costs else 1
+    return (rise + unit * scale - 1) // (unit * scale) * unit
 
 
 def check_invariant(rules: Rules, argument: Document, cost: float, tick: Tick) -> str:
@@ -74,26 +87,32 @@ def check_invariant(rules: Rules, argument: Document, cost: float, tick: Tick) -
     groups = [facts.permutations[sign] for sign in dict.fromkeys(signs)]
     for case in facts.proved_cases():
         tick()
+        # For each term of the sum, the amounts by which it may change. There must be only one.
         steps = [{int(is_odd_move(case, group))} for group in groups]
         for variable in case.changes.keys() & weights.keys():
-            weigh, ways = weights[variable].__getitem__, case.changes[variable].ways
-            ends = [(set(map(weigh, olds)), set(map(weigh, news))) for olds, news in ways]
-            steps.append({(new - old) % modulus for olds, news in ends for old in olds for new in news})
+            steps.append(_steps(weights[variable], case.changes[variable].ways, modulus))
         if any(len(step) > 1 for step in steps) or sum(map(min, steps)) % modulus:
             raise Flaw(f"the move `{case.move}` may change the sum modulo {quoted(modulus)}")
 
     goal = facts.splitter.goal()
     if goal is None:
         return f"no reachable state meets the goal{_given(facts)}"
-    steps = [
-        {(table[value] - table[one.start]) % modulus for value in options(goal, one)} for one, table in weights.items()
-    ]
+    steps = [_steps(table, [([one.start], options(goal, one))], modulus) for one, table in weights.items()]
     for group in groups:
         fixed = all(len(goal[one]) == 1 for one in group)
         steps.append({int(is_odd([one.start for one in group], [goal[one][0] for one in group]))} if fixed else {0, 1})
     if any(len(step) > 1 for step in steps) or sum(map(min, steps)) % modulus == 0:
         raise Flaw(f"the goal's sum may equal the start's modulo {quoted(modulus)}")
     return invariant_in_words(weights, groups, modulus, _given(facts))
+
+
+def _steps(table: Mapping[Value, int], ways: Ways, modulus: int) -> set[int]:
+    """The amounts by which a variable's weight may change: enough of them to tell whether there is only one."""
+    steps = set()
+    for olds, news in ways:
+        steps |= {(table[new] - table[olds[0]]) % modulus for new in news}
+        steps |= {(table[news[0]] - table[old]) % modulus for old in olds}
+    return steps
 
 
 def goal_sums(rules: Rules) -> Iterator[tuple[Weights, int]]:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from .. import limits
 from ..checker.document import Document, Flaw, Tick
-from ..checker.refutation import shorter_formula
+from ..checker.refutation import LONGEST_LINE, shorter_formula
 from ..errors import InternalError
 from ..formats.dimacs import dimacs_lines
 from ..rules.parts import Rules
@@ -95,6 +95,6 @@ def _trimmed(raw: BinaryIO, given: int, tick: Tick) -> Iterator[str]:
         literals, hints = step(number)
         renamed[number] = given + len(renamed) + 1
         text = f"{renamed[number]} {b' '.join(literals).decode()} {' '.join(str(renamed.get(n, n)) for n in hints)} 0"
-        if (size := size + len(text)) > limits.CERTIFICATE_BYTES:
+        if (size := size + len(text)) > limits.CERTIFICATE_BYTES or len(text) > LONGEST_LINE:
             raise Flaw(_TOO_LARGE)
         yield text

@@ -205,3 +205,32 @@ def test_layers_are_tried_when_the_temporary_folder_fails(cadical, tmp_path, mon
     monkeypatch.setattr(proving, "_SHORT_LIST", 8)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
     assert certify(load("river"), tmp_path / "proof.json").argument == "layers"
+
+
+def with_argument(root, tmp_path, kind, **parts):
+    stored = json.loads(gzip.decompress((root / f"tests/stored/{kind}-1.json.gz").read_bytes()))
+    stored["argument"].update(parts)
+    (tmp_path / "proof.json").write_text(json.dumps(stored))
+    return tmp_path / "proof.json"
+
+
+def test_a_long_clause_that_is_named_over_and_over_is_read_once(root, tmp_path):
+    padding = " ".join(map(str, range(10_000, 30_000)))
+    proof = [f"9000 -5 {padding} 0 2 13 0", f"9001 {padding} 0 {'9000 ' * 20_000}0"]
+    file, began = with_argument(root, tmp_path, "refutation", proof=proof), time.process_time()
+    assert "9001 of the proof does not follow" in verify(load("river"), file).reason
+    assert time.process_time() - began < 3
+
+
+@pytest.mark.parametrize(("literal", "times"), [(2**61 - 1, 1), (1 - 2**61, 1), (1, 2**22)])
+def test_a_line_of_a_proof_has_limits(root, tmp_path, literal, times):
+    file = with_argument(root, tmp_path, "refutation", proof=[f"9000 {f'{literal} ' * times}0 1 0"])
+    with pytest.raises(InputError, match=r"not a line|over the limit"):
+        verify(load("river"), file)
+
+
+def test_text_from_the_file_is_quoted_in_a_rejection(root, tmp_path):
+    file = with_argument(root, tmp_path, "layers", variables=["\x1b[2J\nAccepted" + "!" * 1000])
+    reason = verify(load("river"), file).reason
+    assert reason.isprintable()
+    assert len(reason) < 200
