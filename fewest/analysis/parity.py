@@ -46,6 +46,8 @@ def odd_cases(
     by_values = takewhile(lambda _: len(reduced) <= _MOST_EQUATIONS, _equations(unrolling, outlines, goal))
     for term, equation in chain(by_values, sign_equations(unrolling, outlines, goal, tick)):
         tick()
+        if not equation:
+            continue  # as for most values of a large domain, which must not each take a bit
         origin = 1 << len(terms)
         terms.append(term)
         while (length := equation.bit_length()) in reduced:
