@@ -24,6 +24,7 @@ Box: TypeAlias = dict[Variable, Sequence[Value]]
 Ways: TypeAlias = list[tuple[Sequence[Value], Sequence[Value]]]
 # It takes from a box values that no reachable state in it has.
 Narrowing: TypeAlias = Callable[[Box], Box]
+_Needs: TypeAlias = list[tuple[Node, Evaluator]]
 
 
 class Change(NamedTuple):
@@ -77,7 +78,8 @@ class Splitter:
         for move in self._rules.moves:
             yield from self._split(move, {}, _parts(move.needs), room)
 
-    def _split(self, move: Move, box: Box, needs: list[tuple[Node, Evaluator]], room: int) -> Iterator[Case]:
+    def _split(self, move: Move, box: Box, needs: _Needs, room: int) -> Iterator[Case]:
+        """The cases of the move within the box: no more than `room` of them."""
         self._tick()
         if (settled := self._settle(box, needs)) is None:
             return
@@ -86,21 +88,18 @@ class Splitter:
         values = [self._table(evaluator(effect.value), box) for effect in move.effects]
         price = self._table(evaluator(move.cost), box)
         if any(table.results == {} for table in (*targets, *values, price)):
-            return
+            return  # It is a fault throughout the box.
 
-        keys = [table.variable for table in targets if table.variable]
+        # The targets must be known. Any other split only sharpens the cases, so its choice cannot make them wrong.
         written = [table.results[None] for table in targets if table.results and not table.variable]
-        simple = [self._table(holds, box).variable for node, holds in needs if len(node.reads) <= 2 or _has_key(node)]
-        pairs = zip(written, values, strict=False)
-        sources = [one.variable for target, one in pairs if one.variable is not target or one.results is None]
-        for wanted in keys[:1], simple[:1], [one for one in dict.fromkeys([*sources, price.variable]) if one]:
-            if wanted and wanted[0] and math.prod(len(options(box, one)) for one in wanted if one) <= room:
-                choices = options(box, wanted[0])
-                for value in choices:
-                    yield from self._split(move, {**box, wanted[0]: [value]}, needs, room // len(choices))
-                return
-            if keys:
-                raise Flaw(f"the move `{move}` picks its targets in too many ways for this kind of argument")
+        pivot = next((table.variable for table in targets if table.variable), None)
+        if pivot and len(options(box, pivot)) > room:
+            raise Flaw(f"the move `{move}` picks its targets in too many ways for this kind of argument")
+        if pivot := pivot or self._need_pivot(box, needs, room) or _value_pivot(box, written, values, price, room):
+            choices = options(box, pivot)
+            for value in choices:
+                yield from self._split(move, {**box, pivot: [value]}, needs, room // len(choices))
+            return
 
         effects = zip(written, values, move.effects, strict=True)
         changes = {target: _change(target, table, effect.value, box) for target, table, effect in effects}
@@ -108,7 +107,13 @@ class Splitter:
             cost = max(0, min(price.results.values())) if price.results else 0
             yield Case(move, box, [node for node, _ in needs], changes, int(cost))
 
-    def _settle(self, box: Box, needs: list[tuple[Node, Evaluator]]) -> tuple[Box, list[tuple[Node, Evaluator]]] | None:
+    def _need_pivot(self, box: Box, needs: _Needs, room: int) -> Variable | None:
+        """The variable that the first simple need turns on, if there is room for its values."""
+        simple = (holds for node, holds in needs if len(node.reads) <= 2 or _has_key(node))
+        variable = next((self._table(holds, box).variable for holds in simple), None)
+        return variable if variable and len(options(box, variable)) <= room else None
+
+    def _settle(self, box: Box, needs: _Needs) -> tuple[Box, _Needs] | None:
         """Narrow the box by each need that turns on one variable, and keep the rest. None if they cannot hold."""
         while True:
             box, loose = self._narrow(box), []
@@ -129,6 +134,7 @@ class Splitter:
     def _table(self, evaluate: Evaluator, box: Box) -> _Table:
         self._tick()
         known = _Partial()
+        # Fill in the variables that the box fixes, as they are asked for, until one is asked for that it leaves open.
         while True:
             try:
                 return _Table(None, {None: evaluate(known)})
@@ -141,6 +147,7 @@ class Splitter:
             known[variable.index] = choices[0]
         if len(choices) > MOST_VALUES:
             return _Table(variable, None)
+        # Try each value of that one, and give up if a second open variable is asked for.
         results = {}
         for value in choices:
             known[variable.index] = value
@@ -156,6 +163,14 @@ class Splitter:
         return _Table(variable, results)
 
 
+def _value_pivot(box: Box, written: list[Variable], values: list[_Table], price: _Table, room: int) -> Variable | None:
+    """The first variable that the new values or the cost turn on, if there is room to split on them all."""
+    pairs = zip(written, values, strict=True)
+    sources = [table.variable for target, table in pairs if table.variable is not target or table.results is None]
+    wanted = [one for one in dict.fromkeys([*sources, price.variable]) if one]
+    return wanted[0] if wanted and math.prod(len(options(box, one)) for one in wanted) <= room else None
+
+
 def _change(target: Variable, table: _Table, value: Node, box: Box) -> Change:
     source, results = table
     if results is None:
@@ -167,7 +182,7 @@ def _change(target: Variable, table: _Table, value: Node, box: Box) -> Change:
     return Change([(options(box, target), news)] if news else [], copy_of, value if source else None)
 
 
-def _parts(conditions: Iterable[Condition]) -> list[tuple[Node, Evaluator]]:
+def _parts(conditions: Iterable[Condition]) -> _Needs:
     return [(part, evaluator(part)) for condition in conditions for part in conjuncts(condition.node)]
 
 

@@ -35,6 +35,7 @@ class Formula:
         self._true = self._new()
         self._each_time.append([self._true])
         self.has = {one: {value: self._new() for value in listable(one).values} for one in rules.variables}
+        # At each time every variable has exactly one value, and the facts and safety rules hold.
         for literals in self.has.values():
             self._each_time += [list(literals.values()), *self._at_most_one(list(literals.values()))]
         for most, of in exclusions:
@@ -43,6 +44,7 @@ class Formula:
         self._each_time += self._holding(rules.safety)
         start, goal = [[self.has[one][one.start]] for one in rules.variables], self._holding(rules.goal)
 
+        # Each step is exactly one case, or is idle. A shorter plan is padded with idle steps, at its end.
         self.cases = [(case, self._new()) for case in Splitter(rules, lambda box: box, tick).cases()]
         idle = self._new()
         choice = [idle, *(literal for _, literal in self.cases)]
@@ -66,10 +68,14 @@ class Formula:
             if number < len(clauses) * times:
                 time, place = divmod(number, len(clauses))
                 now = (first + time) * self.width
-                shifts = ((one, now if abs(one) < _NEXT else now + self.width - _NEXT) for one in clauses[place])
-                return tuple(dict.fromkeys(one + shift if one > 0 else one - shift for one, shift in shifts))
+                return tuple(dict.fromkeys(self._shifted(literal, now) for literal in clauses[place]))
             number -= len(clauses) * times
         raise IndexError(number)
+
+    def _shifted(self, literal: int, now: int) -> int:
+        """The literal at the time whose variables follow the first `now`."""
+        shift = now if abs(literal) < _NEXT else now + self.width - _NEXT
+        return literal + shift if literal > 0 else literal - shift
 
     def _meaning(self, case: Case, chosen: int) -> Iterator[Clause]:
         """If the case is chosen, the state is in its box, its loose needs hold, and its changes are made."""
@@ -79,6 +85,7 @@ class Formula:
         for variable, change in case.changes.items():
             has = self.has[variable]
             for olds, news in change.ways:
+                # A way that is not the whole of the change starts from one value, and applies only there.
                 unless = [-has[olds[0]]] if len(change.ways) > 1 or len(olds) < len(options(case.box, variable)) else []
                 yield [-chosen, *unless, *(has[new] + _NEXT for new in news)]
             for new, literal in self._values(change.loose).items() if change.loose else ():
@@ -92,7 +99,9 @@ class Formula:
             self._tick()
             for variable, change in case.changes.items():
                 for olds, news in change.ways:
-                    for table, values in () if len(olds) == 1 and olds == news else ((takers, olds), (givers, news)):
+                    if len(olds) == 1 and olds == news:
+                        continue
+                    for table, values in (takers, olds), (givers, news):
                         for value in values:
                             table[self.has[variable][value]][chosen] = None
         for literal in givers:
