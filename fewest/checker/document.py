@@ -1,6 +1,8 @@
 """Reads a certificate, in bounded time and memory, and checks that it has the right shape. It is data only."""
 
+import contextlib
 import json
+import zlib
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
@@ -65,16 +67,16 @@ def read(file: str) -> Document:
 
 
 def _unpacked(data: bytes) -> bytes:
-    import gzip
-    import io
-    import zlib
-
-    try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.CERTIFICATE_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise Malformed("it is a gzip file that is cut short or damaged") from None
-    if len(data) > limits.CERTIFICATE_BYTES:
-        raise Malformed(f"unpacked, it is over the limit of {limits.CERTIFICATE_BYTES >> 20} MiB")
+    # Not the gzip module, which takes most of a minute over a large file of padding or of empty parts.
+    unpacker = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
+    with contextlib.suppress(zlib.error):
+        data = unpacker.decompress(data, limits.CERTIFICATE_BYTES + 1)
+        if len(data) > limits.CERTIFICATE_BYTES:
+            raise Malformed(f"unpacked, it is over the limit of {limits.CERTIFICATE_BYTES >> 20} MiB")
+    if not unpacker.eof:
+        raise Malformed("it is a gzip file that is cut short or damaged")
+    if unpacker.unused_data.strip(b"\0"):
+        raise Malformed("it is a gzip file with more after its end. Unpack it first")
     return data
 
 

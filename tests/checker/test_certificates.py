@@ -114,6 +114,8 @@ def test_removing_a_state_is_rejected_at_that_step(tmp_path):
     [
         (lambda text: text[:200], "cut short"),
         (lambda text: gzip.compress(text)[:-20], "cut short or damaged"),
+        (lambda text: gzip.compress(text)[:-8] + bytes(8), "cut short or damaged"),
+        (lambda text: gzip.compress(text) + gzip.compress(b""), "more after its end"),
         (lambda text: b"", "not JSON"),
         (lambda text: b"[" * 100_000, "too deep"),
         (lambda text: b"[]", "must be an object"),
