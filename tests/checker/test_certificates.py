@@ -11,6 +11,7 @@ import time
 import pytest
 
 from fewest import InputError, LimitError, Puzzle, Rejected, certify, count, limits, load, proving, solve, verify
+from fewest.checker import cases
 
 FIFTEEN = "1,2,3,4,5,6,7,8,9,10,11,12,13,15,14,0"
 # 24 moves, of which the tiles' distances from home explain 18.
@@ -113,6 +114,8 @@ def test_removing_a_state_is_rejected_at_that_step(tmp_path):
     [
         (lambda text: text[:200], "cut short"),
         (lambda text: gzip.compress(text)[:-20], "cut short or damaged"),
+        (lambda text: gzip.compress(text)[:-8] + bytes(8), "cut short or damaged"),
+        (lambda text: gzip.compress(text) + gzip.compress(b""), "more after its end"),
         (lambda text: b"", "not JSON"),
         (lambda text: b"[" * 100_000, "too deep"),
         (lambda text: b"[]", "must be an object"),
@@ -181,3 +184,55 @@ def test_the_checker_imports_only_what_the_manual_says_is_trusted(root):
     script = f"import fewest, sys; assert fewest.verify(fewest.load('river'), {str(stored)!r}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not any(name in loaded for name in ("fewest.runners", "ortools", "numba", "llvmlite", "fewest.proving"))
+
+
+def test_a_cost_of_0_is_certified_where_moves_are_too_tangled_to_weigh(tmp_path, monkeypatch):
+    monkeypatch.setattr(cases, "_CASES_PER_MOVE", 2)
+    puzzle = Puzzle("Solved")
+    key, lit = puzzle.var("key", range(3), start=0), puzzle.array("lit", bool, start=[False] * 3)
+    with puzzle.move("light") as move:
+        move.next[lit[key]] = True
+    puzzle.goal(key == 0)
+    assert certify(puzzle, tmp_path / "proof.json").cost == 0
+
+
+@pytest.mark.parametrize("name", ["", "-", "new/", "."])
+def test_a_name_that_is_no_files_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="Name a file"):
+        certify(load("river"), name)
+
+
+def test_layers_are_tried_when_the_temporary_folder_fails(cadical, tmp_path, monkeypatch):
+    monkeypatch.setattr(proving, "_SHORT_LIST", 8)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    assert certify(load("river"), tmp_path / "proof.json").argument == "layers"
+
+
+def with_argument(root, tmp_path, kind, **parts):
+    stored = json.loads(gzip.decompress((root / f"tests/stored/{kind}-1.json.gz").read_bytes()))
+    stored["argument"].update(parts)
+    (tmp_path / "proof.json").write_text(json.dumps(stored))
+    return tmp_path / "proof.json"
+
+
+def test_a_long_clause_that_is_named_over_and_over_is_read_once(root, tmp_path):
+    padding = " ".join(map(str, range(10_000, 30_000)))
+    proof = [f"9000 -5 {padding} 0 2 13 0", f"9001 {padding} 0 {'9000 ' * 20_000}0"]
+    file, began = with_argument(root, tmp_path, "refutation", proof=proof), time.process_time()
+    assert "9001 of the proof does not follow" in verify(load("river"), file).reason
+    assert time.process_time() - began < 3
+
+
+@pytest.mark.parametrize(("literal", "times"), [(2**61 - 1, 1), (1 - 2**61, 1), (1, 2**22)])
+def test_a_line_of_a_proof_has_limits(root, tmp_path, literal, times):
+    file = with_argument(root, tmp_path, "refutation", proof=[f"9000 {f'{literal} ' * times}0 1 0"])
+    with pytest.raises(InputError, match=r"not a line|over the limit"):
+        verify(load("river"), file)
+
+
+def test_text_from_the_file_is_quoted_in_a_rejection(root, tmp_path):
+    file = with_argument(root, tmp_path, "layers", variables=["\x1b[2J\nAccepted" + "!" * 1000])
+    reason = verify(load("river"), file).reason
+    assert reason.isprintable()
+    assert len(reason) < 200
