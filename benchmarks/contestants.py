@@ -88,20 +88,23 @@ def planner(package: str, search: str, instance: Instance, cap: float, *, adl: b
 
 
 def plan(package: str, search: str, instance: Instance, problem: pddl_problems.Problem, cap: float) -> Outcome:
-    # The package is found but not imported: it would load Unified Planning, which the driver does not need.
-    spec = find_spec(package)
-    assert spec is not None and spec.origin is not None
-    driver = next(Path(spec.origin).parent.glob("*/fast-downward.py"))
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "problem.pddl")
         file.write_text(problem.text())
-        files = driver, HERE / "pddl" / f"{problem.domain}.pddl", file
+        files = driver_of(package), HERE / "pddl" / f"{problem.domain}.pddl", file
         run = measure([sys.executable, *map(str, files), "--search", search], cap)
     who = f"{search} on {problem.domain}.pddl"
-    return _checked(instance, who, run, _plan_cost, _peer_miss(instance, who, run))
+    return _checked(instance, who, run, plan_cost, _peer_miss(instance, who, run))
 
 
-def _plan_cost(output: str) -> int:
+def driver_of(package: str) -> Path:
+    # The package is found but not imported: it would load Unified Planning, which the driver does not need.
+    spec = find_spec(package)
+    assert spec is not None and spec.origin is not None
+    return next(Path(spec.origin).parent.glob("*/fast-downward.py"))
+
+
+def plan_cost(output: str) -> int:
     return int(re.findall(r"Plan cost: (\d+)", output)[-1])
 
 

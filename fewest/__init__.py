@@ -1,6 +1,6 @@
 """Fewest: state a puzzle's rules; get a provably shortest solution, or a proof that there is none.
 
-The names in `__all__` are the public API. Every submodule is internal.
+The names in `__all__` are the public API. Every submodule but `unified_planning` is internal.
 """
 
 import os

@@ -33,6 +33,7 @@ class BreadthFirst:
         goals = transitions.goal_states(space.survey) if both_ends else None
         backwards = transitions.backwards(space.survey, space.progress.tick) if goals else None
         ends = [space.layout.pack(goal) for goal in goals] if goals and backwards is not None else []
+        self.both_ends = bool(ends)
         burst = BATCH + max(len(space.forwards), len(backwards or ()))
         table, unguided = space.table_of(backwards or ()), Guide(space).words
         self._layers = Layers(

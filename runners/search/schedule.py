@@ -111,6 +111,12 @@ class _Sweep:
             alive = [state for state in sample if guide.estimate(state) >= 0]
             self.method = BestFirst(space, guide, weighted=reweighted(space, alive))
             self.rounds = self.method.rounds()
+        elif not self.method.both_ends:
+            # With no other end to search from, A* is better wherever small databases see further than the sweep has.
+            informed = Guide(space, [*(yield from patterns.sums(space, _PATTERN_SIZES[0][0])), *self.watchers])
+            if informed.estimate(space.start) >= self.method.bound:
+                self.method = BestFirst(space, informed)
+                self.rounds = self.method.rounds()
         yield from islice(self.rounds, _ROUNDS_OF_TRIAL)
 
 
