@@ -17,11 +17,13 @@ from .language.arrays import Array
 from .language.expr import Expr
 from .language.functions import all_of, any_of, count, greatest, if_else, implies, least
 from .language.move import MoveBuilder
+from .language.picture import Picture
 from .language.puzzle import Puzzle
 from .language.state import State
 from .language.table import Table
 from .loading import load
 from .options import require_between, require_length
+from .pictures import save_html, save_svg
 from .plans import all_plans, count_plans
 from .progress import Status
 from .results import Impossible, Interrupted, Result, Shortest, Undecided
@@ -49,6 +51,7 @@ __all__ = [
     "ModelError",
     "Move",
     "MoveBuilder",
+    "Picture",
     "Puzzle",
     "Rejected",
     "Result",
@@ -81,6 +84,8 @@ __all__ = [
     "read_tiles",
     "require_between",
     "require_length",
+    "save_html",
+    "save_svg",
     "solve",
     "trace",
     "verify",

@@ -30,6 +30,18 @@ class _Verdict:
         assert isinstance(self, Shortest | Impossible | Undecided)
         return report(self)
 
+    def _repr_html_(self) -> str:
+        from .pictures.notebook import result_html
+
+        assert isinstance(self, Shortest | Impossible | Undecided)
+        return result_html(self)
+
+    def _repr_svg_(self) -> str:
+        from .pictures.sheet import result_sheet
+
+        assert isinstance(self, Shortest | Impossible | Undecided)
+        return result_sheet(self, None)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Shortest(_Verdict):

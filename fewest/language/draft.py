@@ -26,6 +26,7 @@ class Draft:
     safety: list[Condition] = field(default_factory=list)
     goal: list[Condition] = field(default_factory=list)
     drawing: Callable[[Any], str] | None = None
+    painting: Callable[[Any, Any], object] | None = None
     notation: Notation | None = None
     by_name: dict[str, Variable] = field(default_factory=dict)
     variable_names: dict[str, Place] = field(default_factory=dict)

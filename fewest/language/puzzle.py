@@ -14,7 +14,8 @@ from .domains import check_name, domain_of, keyed
 from .draft import Draft, Notation
 from .expr import Expr, constant, never_takes
 from .move import MoveBuilder
-from .state import State
+from .picture import Picture
+from .state import State, start_of
 
 
 class Puzzle:
@@ -27,6 +28,14 @@ class Puzzle:
 
     def __repr__(self) -> str:
         return f"<Puzzle {self.name}>"
+
+    def _repr_html_(self) -> str:
+        from ..pictures.notebook import puzzle_html
+
+        return puzzle_html(self._draft)
+
+    def _repr_svg_(self) -> str:
+        return start_of(self._draft)._repr_svg_()
 
     @property
     def name(self) -> str:
@@ -77,6 +86,13 @@ class Puzzle:
             raise misuse("draw takes a function from a state to text. Write @puzzle.draw above such a function.")
         self._draft.drawing = drawing
         return drawing
+
+    def paint(self, painting: Callable[[State, Picture], None]) -> Callable[[State, Picture], None]:
+        """Decorates the function that paints a state on a `Picture`, for pages, images and notebooks."""
+        if not callable(painting):
+            raise misuse("paint takes a function of a state and a picture. Write @puzzle.paint above such a function.")
+        self._draft.painting = painting
+        return painting
 
     def notation(self, name: str, letters: Mapping[str, str]) -> None:
         """A short way to write plans, with one letter for each move's name. `check` reads it too."""

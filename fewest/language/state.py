@@ -1,6 +1,6 @@
 """`State`: one moment of a puzzle, as models and users see it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ..errors import FewestError, ModelError, Place, misuse, raised_in
@@ -12,6 +12,7 @@ from ..wording import plain, quoted
 from .arrays import Array
 from .draft import Draft
 from .expr import Expr
+from .picture import Picture, Shape, shapes_in
 
 
 class State(Mapping[str, Any]):
@@ -52,17 +53,21 @@ class State(Mapping[str, Any]):
         drawing = self._draft.drawing
         if drawing is None:
             return "  ".join(f"{name}={plain(value)}" for name, value in self.items())
-        code = getattr(drawing, "__code__", None)
-        place = self._draft.place if code is None else Place(code.co_filename, code.co_firstlineno)
-        try:
-            picture = drawing(self)
-        except FewestError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise raised_in(place.file, error) from error
+        picture = _run(drawing, self)
         if not isinstance(picture, str):
-            raise ModelError(f"the drawing gave {quoted(picture)}. Make it return the picture as text.", place)
+            message = f"the drawing gave {quoted(picture)}. Make it return the picture as text."
+            raise ModelError(message, _place_of(drawing, self))
         return picture
+
+    def _repr_html_(self) -> str:
+        from ..pictures.notebook import state_html
+
+        return state_html(self)
+
+    def _repr_svg_(self) -> str:
+        from ..pictures.sheet import state_sheet
+
+        return state_sheet(self)
 
     def _value(self, variable: Variable) -> Value:
         """The domain's own object: the state may hold an equal int for an IntEnum, or an equal tuple for a Cell."""
@@ -74,3 +79,37 @@ class State(Mapping[str, Any]):
 
 def draft_behind(state: State) -> Draft:
     return state._draft
+
+
+def values_of(state: State) -> Values:
+    return state._values
+
+
+def start_of(draft: Draft) -> State:
+    return State(draft, tuple(variable.start for variable in draft.variables))
+
+
+def painted(state: State, painting: Callable[[State, Picture], object]) -> list[Shape]:
+    picture = Picture()
+    if (returned := _run(painting, state, picture)) is not None and not shapes_in(picture):
+        message = f"the painting gave {quoted(returned)}. Paint on its second argument; for text, use @puzzle.draw."
+        raise ModelError(message, _place_of(painting, state))
+    return shapes_in(picture)
+
+
+def _run(function: Callable[..., object], state: State, *more: object) -> object:
+    """Call a model's drawing or painting. What goes wrong in it is the model's error."""
+    try:
+        return function(state, *more)
+    except FewestError:
+        raise
+    except (Exception, SystemExit) as error:
+        place = _place_of(function, state)
+        if more and isinstance(error, TypeError) and error.__traceback__ and not error.__traceback__.tb_next:
+            raise ModelError("a painting takes two arguments. Write it as def name(state, picture).", place) from None
+        raise raised_in(place.file, error) from error
+
+
+def _place_of(function: object, state: State) -> Place:
+    code = getattr(function, "__code__", None)
+    return state._draft.place if code is None else Place(code.co_filename, code.co_firstlineno)

@@ -10,15 +10,16 @@ from itertools import islice
 from typing import Any
 
 from ...certificates import certify
-from ...errors import InputError, LimitError
+from ...errors import FewestError, InputError, LimitError
 from ...formats.result_json import result_json
+from ...pictures import save_html, save_svg
 from ...plans import PlanGraph
 from ...progress import Progress
 from ...results import Result, Undecided
 from ...rules.parts import Move
 from ..arguments import Grammar, add_json, require_outputs, whole_number
 from ..exits import Exit
-from ..invocation import Invocation, show, with_puzzle
+from ..invocation import Invocation, model_output, show, with_puzzle
 from ..terminal import complain, say
 
 _ARGUMENTS = {
@@ -27,6 +28,8 @@ _ARGUMENTS = {
     "layers": "distance layers",
     "refutation": "a refutation of the shorter horizon",
 }
+_PICTURES = {"svg": ("filmstrip", save_svg), "html": ("page", save_html)}
+_INTERRUPTED = "interrupted after the verdict."
 
 
 def main(words: Sequence[str]) -> Exit:
@@ -36,6 +39,8 @@ def main(words: Sequence[str]) -> Exit:
 def _flags(parser: ArgumentParser) -> None:
     add_json(parser)
     parser.add_argument("--certificate", metavar="FILE", help="write a proof for `fewest verify`; .gz to compress it")
+    parser.add_argument("--html", metavar="FILE", help="write a page with a player for the plan, and the state graph")
+    parser.add_argument("--svg", metavar="FILE", help="write the plan as a filmstrip")
     parser.add_argument("--count", action="store_true", help="count the shortest plans")
     parser.add_argument("--all", action="store_true", help="list the shortest plans")
     parser.add_argument("--limit", type=whole_number, metavar="N", help="with --all, stop after N plans")
@@ -45,13 +50,14 @@ def _solve(call: Invocation) -> Exit:
     given = call.given
     if given.limit is not None and not given.all:
         raise InputError("--limit cuts short the list of plans. Add --all, or for a limit on moves use --max-moves.")
-    require_outputs(given, given.certificate)
+    require_outputs(given, given.certificate, given.svg, given.html)
     result, status = call.optimum()
     if not given.json:
         show(result)
         sys.stdout.flush()
 
     wanted = {"certificate": given.certificate is not None, "count": given.count, "plans": given.all}
+    wanted |= {kind: getattr(given, kind) is not None for kind in _PICTURES}
     extras: dict[str, Any] = {key: None for key in wanted if wanted[key]}
     for work in [_certificate] * wanted["certificate"] + [_plans] * (given.count or given.all):
         try:
@@ -59,7 +65,10 @@ def _solve(call: Invocation) -> Exit:
                 work(call, result, extras)
         except (LimitError, KeyboardInterrupt) as stop:
             status = Exit.LIMIT if isinstance(stop, LimitError) else Exit.INTERRUPTED
-            complain(str(stop) or "interrupted after the verdict.")
+            complain(str(stop) or _INTERRUPTED)
+    for kind in _PICTURES:
+        if wanted[kind] and status is not Exit.INTERRUPTED:
+            status = _picture(call, result, kind, extras) or status
     with _any_number_of_digits():
         if given.json:
             _print_json(result, extras)
@@ -88,6 +97,19 @@ def _plans(call: Invocation, result: Result, extras: dict[str, Any]) -> None:
         extras["plans"] = _in_time(islice(graph.plans(), None if limit is None else min(limit, sys.maxsize)), progress)
 
 
+def _picture(call: Invocation, result: Result, kind: str, extras: dict[str, Any]) -> Exit | None:
+    """Write the file, or give the status for what prevented it. Even a broken painting leaves the verdict standing."""
+    file, (_, save) = getattr(call.given, kind), _PICTURES[kind]
+    try:
+        with model_output():
+            save(call.puzzle, file, result, time_limit=call.deadline.left, memory_limit=call.given.memory_limit)
+    except (FewestError, KeyboardInterrupt) as stop:
+        complain(str(stop) or _INTERRUPTED)
+        return Exit.BAD_INPUT if isinstance(stop, FewestError) else Exit.INTERRUPTED
+    extras[kind] = {"file": file}
+    return None
+
+
 def _in_time(plans: Iterator[tuple[Move, ...]], progress: Progress) -> Iterator[list[str]]:
     for plan in plans:
         if not progress.time_left:
@@ -113,6 +135,9 @@ def _print_json(result: Result, extras: dict[str, Any]) -> None:
 def _print_extras(extras: dict[str, Any]) -> None:
     if written := extras.get("certificate"):
         say(f"Wrote the certificate {written['file']}, with {_ARGUMENTS[written['argument']]}.")
+    for kind, (noun, _) in _PICTURES.items():
+        if written := extras.get(kind):
+            say(f"Wrote the {noun} {written['file']}.")
     number = extras.get("count")
     if number == "infinite":
         say("There are infinitely many shortest plans: one passes through a cycle of moves that cost nothing.")

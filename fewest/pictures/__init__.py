@@ -1,0 +1,73 @@
+"""Pictures of a result: a page and a filmstrip. The modules beside this one are imported only when one is wanted."""
+
+import os
+
+from ..errors import InputError
+from ..language.puzzle import Puzzle, draft_of
+from ..language.state import draft_behind
+from ..progress import check_limits
+from ..results import Impossible, Result
+from ..solving import solve
+
+
+def save_html(
+    puzzle: Puzzle,
+    file: str | os.PathLike[str],
+    result: Result | None = None,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+) -> None:
+    """Write one self-contained page, with the verdict, the plan and the states. `result` saves solving again.
+
+    The page says what a limit has kept out of it.
+    """
+    from ..formats.saving import save
+    from .page import page
+
+    result, time_left = _solved(puzzle, file, result, time_limit, memory_limit)
+    save(file, page(draft_of(puzzle), result, time_left, memory_limit).encode())
+
+
+def save_svg(
+    puzzle: Puzzle,
+    file: str | os.PathLike[str],
+    result: Result | None = None,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+) -> None:
+    """Write the verdict and the plan's filmstrip as one image. `result` saves solving again."""
+    from ..formats.saving import save
+    from .sheet import result_sheet
+
+    result, time_left = _solved(puzzle, file, result, time_limit, memory_limit)
+    save(file, result_sheet(result, draft_of(puzzle), time_left).encode())
+
+
+def _solved(
+    puzzle: Puzzle,
+    file: str | os.PathLike[str],
+    result: Result | None,
+    time_limit: float | None,
+    memory_limit: int | None,
+) -> tuple[Result, float | None]:
+    """The puzzle's result, and the time that is left to picture it."""
+    from ..formats.saving import require_writable
+
+    draft = draft_of(puzzle)
+    check_limits(None, time_limit, memory_limit)
+    if not isinstance(file, str | os.PathLike):
+        raise InputError("the second argument is the file to write. Give the puzzle, the file, and then any result.")
+    require_writable(file)
+    if result is None:
+        result = solve(puzzle, time_limit=time_limit, memory_limit=memory_limit)
+        return result, None if time_limit is None else max(0.0, time_limit - result.seconds)
+    if (
+        not isinstance(result, Result)
+        or result.puzzle != draft.name
+        or result._rules not in (draft.checked, None)
+        or (not isinstance(result, Impossible) and result.states and draft_behind(result.states[0]) is not draft)
+    ):
+        raise InputError("the result is not that of this puzzle as it now stands. Solve it again, or give no result.")
+    return result, time_limit
