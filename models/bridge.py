@@ -10,7 +10,7 @@ from itertools import combinations
 from math import comb
 from string import ascii_uppercase
 
-from fewest import InputError, Puzzle, State, all_of, if_else, require_between, require_length
+from fewest import InputError, Picture, Puzzle, State, all_of, if_else, require_between, require_length
 
 
 def puzzle(times: tuple[int, ...] = (1, 2, 5, 10), capacity: int = 2) -> Puzzle:
@@ -39,5 +39,17 @@ def puzzle(times: tuple[int, ...] = (1, 2, 5, 10), capacity: int = 2) -> Puzzle:
         label = {walker: f"{walker}:{time}" for walker, time in time_of.items()}
         near, far = (" ".join(label[one] for one in side if state[one] == where) for where in ("near", "far"))
         return f"{near:>{len(' '.join(label.values()))}} {'*=====-' if state[torch] == 'near' else '-=====*'} {far}"
+
+    @puzzle.paint
+    def gorge(state: State, picture: Picture) -> None:
+        way = {"near": -1, "far": +1}
+        for sign in way.values():
+            picture.box(sign * (len(times) / 2 + 1.3), 0.9, len(times) + 0.2, 0.9, "faint")
+        picture.box(0, 0.48, 2.6, 0.16, "brown")
+        picture.box(way[state[torch]], 0.1, 0.12, 0.6, "brown")
+        picture.polygon(way[state[torch]], -0.2, [(0, -0.6), (0.22, -0.15), (0, 0.05), (-0.22, -0.15)], "orange")
+        for place, (walker, time) in enumerate(time_of.items()):
+            picture.disc(way[state[walker]] * (place + 1.8), 0, 0.88, place, walker)
+            picture.text(way[state[walker]] * (place + 1.8), 0.9, time)
 
     return puzzle

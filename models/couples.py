@@ -9,7 +9,9 @@ Example: fewest solve couples --couples 4 --boat 3
 from itertools import combinations
 from math import comb
 
-from fewest import InputError, Puzzle, State, all_of, if_else, implies, require_between
+from fewest import InputError, Picture, Puzzle, State, all_of, if_else, implies, require_between
+
+HULL = [(-0.8, -0.25), (0.8, -0.25), (0.5, 0.25), (-0.5, 0.25)]
 
 
 def puzzle(couples: int = 3, boat: int = 2) -> Puzzle:
@@ -43,5 +45,15 @@ def puzzle(couples: int = 3, boat: int = 2) -> Puzzle:
     def banks(state: State) -> str:
         left, right = (" ".join(one for one in people if state[one] == where) for where in ("left", "right"))
         return f"{left:>{len(' '.join(people))}} |{'<>~~~' if state[side] == 'left' else '~~~<>'}| {right}"
+
+    @puzzle.paint
+    def river(state: State, picture: Picture) -> None:
+        picture.box(0, 0.5, 3.4 + 2 * couples, 2.4, "faint")
+        picture.box(0, 0.5, 2.6, 2.4, "sky")
+        picture.polygon(-0.4 if state[side] == "left" else 0.4, 0.5, HULL, "brown")
+        for place, (wife, husband) in enumerate(husband_of.items()):
+            x = {"left": -2 - place, "right": 2 + place}
+            picture.box(x[state[husband]], 0, 0.84, 0.84, place, husband)
+            picture.disc(x[state[wife]], 1, 0.94, place, wife)
 
     return puzzle

@@ -10,7 +10,7 @@ Example: fewest solve cube --scramble "L2 D B' R"
 import re
 from itertools import product
 
-from fewest import Board, InputError, Puzzle, State
+from fewest import Board, InputError, Picture, Puzzle, State
 
 # Each face's four stickers are numbered by rows, as the unfolded cube shows them.
 NET = "..UU..../..UU..../LLFFRRBB/LLFFRRBB/..DD..../..DD...."
@@ -25,6 +25,7 @@ RINGS = {
 }
 QUARTERS = {"": 1, "2": 2, "'": 3}
 COLOURS, OPPOSITE = dict(zip("UDRLFB", "WYROGB", strict=True)), dict(zip("WYROGB", "YWORBG", strict=True))
+PAINTS = {"W": "white", "Y": "yellow", "R": "red", "O": "orange", "G": "green", "B": "blue"}
 
 
 def turn(face: str, quarters: int) -> dict[str, str]:
@@ -52,9 +53,18 @@ def puzzle(scramble: str = "R U F'") -> Puzzle:
     wanted |= {"U": OPPOSITE[wanted["D"]], "R": OPPOSITE[wanted["L"]], "F": OPPOSITE[wanted["B"]]}
     puzzle.goal(colour.equals({sticker: wanted[sticker[0]] for sticker in start}), "some face has two colours")
 
+    net = Board([[face.strip(".") for face in row] for row in NET.split("/")])
+    sticker_at = {cell: f"{face}{cell.row % 2 * 2 + cell.column % 2}" for cell, face in net.items()}
+
     @puzzle.draw
     def unfolded(state: State) -> str:
-        net = Board([[face.strip(".") for face in row] for row in NET.split("/")])
-        return net.draw(lambda cell: state[colour[f"{net[cell]}{cell.row % 2 * 2 + cell.column % 2}"]])
+        return net.draw(lambda cell: state[colour[sticker_at[cell]]])
+
+    @puzzle.paint
+    def stickers(state: State, picture: Picture) -> None:
+        for cell, sticker in sticker_at.items():
+            letter = state[colour[sticker]]
+            x, y = (place + place // 2 * 0.15 for place in (cell.column, cell.row))  # with a gap between faces
+            picture.box(x, y, 0.92, 0.92, PAINTS[letter], letter)
 
     return puzzle

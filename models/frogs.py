@@ -7,7 +7,7 @@ jumping into it over one animal of the other kind. Cells count from 1.
 Example: fewest solve frogs --frogs 4 --toads 2
 """
 
-from fewest import Puzzle, State, require_between
+from fewest import Picture, Puzzle, State, require_between
 
 
 def puzzle(frogs: int = 3, toads: int = 3) -> Puzzle:
@@ -34,5 +34,16 @@ def puzzle(frogs: int = 3, toads: int = 3) -> Puzzle:
     @puzzle.draw
     def cells(state: State) -> str:
         return " ".join({"frog": "F", "toad": "T", "empty": "_"}[state[cell]] for cell in row.values())
+
+    @puzzle.paint
+    def pond(state: State, picture: Picture) -> None:
+        for cell, animal in state[row].items():
+            picture.box(cell, 0.4, 0.92, 0.2, "teal")
+            picture.text(cell, 0.9, cell)
+            if animal != "empty":
+                picture.disc(cell, 0, 0.8, "green" if animal == "frog" else "brown", animal[0].upper())
+                for eye in -0.22, 0.22:
+                    picture.disc(cell + eye, -0.38, 0.24, "white")
+                    picture.disc(cell + eye + (0.04 if animal == "frog" else -0.04), -0.38, 0.08, "black")
 
     return puzzle

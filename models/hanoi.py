@@ -9,7 +9,7 @@ Example: fewest solve hanoi --discs 4 --pegs 4
 from itertools import permutations, product
 from string import ascii_uppercase
 
-from fewest import Puzzle, State, all_of, require_between
+from fewest import Picture, Puzzle, State, all_of, require_between
 
 
 def puzzle(discs: int = 3, pegs: int = 3) -> Puzzle:
@@ -33,5 +33,14 @@ def puzzle(discs: int = 3, pegs: int = 3) -> Puzzle:
     def piles(state: State) -> str:
         piles = {name: " ".join(str(disc) for disc in sizes[::-1] if state[peg[disc]] == name) for name in names}
         return "  ".join(f"{name}|{pile:<{len(' '.join(map(str, sizes)))}}" for name, pile in piles.items())
+
+    @puzzle.paint
+    def towers(state: State, picture: Picture) -> None:
+        widest = 1.2 + 0.45 * discs
+        for place, name in enumerate(names):
+            picture.box(place * widest, -0.3 * discs, 0.16, 0.6 * discs + 0.6, "brown")
+            picture.box(place * widest, 0.6, widest - 0.1, 0.6, "sand", name)
+            for level, disc in enumerate(disc for disc in sizes[::-1] if state[peg[disc]] == name):
+                picture.box(place * widest, -0.6 * level, 0.7 + 0.45 * disc, 0.56, disc, disc)
 
     return puzzle

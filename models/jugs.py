@@ -11,7 +11,7 @@ Example: fewest solve jugs --sizes 8,5,3 --start 8,0,0 --want 4,4,0
 from itertools import permutations
 from string import ascii_uppercase
 
-from fewest import Puzzle, State, all_of, any_of, least, require_between, require_length
+from fewest import Picture, Puzzle, State, all_of, any_of, least, require_between, require_length
 
 Amounts = tuple[int, ...]
 
@@ -49,5 +49,15 @@ def puzzle(sizes: Amounts = (3, 5), want: Amounts = (4,), start: Amounts | None 
     @puzzle.draw
     def levels(state: State) -> str:
         return "  ".join(f"{jug} {state[jug]:>{len(str(size[jug]))}}/{size[jug]}" for jug in size)
+
+    @puzzle.paint
+    def water(state: State, picture: Picture) -> None:
+        scale, width = 3 / max(1, *sizes), 1 + 0.6 * len(str(max(sizes)))
+        for place, jug in enumerate(size):
+            x, tall, deep = place * (width + 0.6), size[jug] * scale + 0.2, state[jug] * scale
+            picture.box(x, -tall / 2, width, tall + 0.1, "white")
+            picture.box(x, -deep / 2 - 0.03, width - 0.16, deep, "blue")
+            picture.text(x, -tall - 0.4, jug)
+            picture.text(x, 0.5, f"{state[jug]}/{size[jug]}")
 
     return puzzle

@@ -10,7 +10,7 @@ Example: fewest solve klotski --board ABBC/ABBC/.DE./F..G --metric pieces
 from itertools import product
 from typing import Literal
 
-from fewest import DIRECTIONS, Cell, InputError, Puzzle, State, all_of, if_else, read_blocks, require_length
+from fewest import DIRECTIONS, Cell, InputError, Picture, Puzzle, State, all_of, if_else, read_blocks, require_length
 
 EMPTY, COVERED = ".", "+"
 
@@ -50,5 +50,14 @@ def puzzle(board: str = "ABBC/ABBC/DEEF/DGHF/I..J", metric: Literal["steps", "pi
             first.step(offset): marks.get(shape, shape[-2:]) for first, shape in placed for offset in shapes[shape]
         }
         return tray.draw(lambda cell: cells.get(cell, EMPTY), labels=True)
+
+    @puzzle.paint
+    def sliding(state: State, picture: Picture) -> None:
+        picture.grid(tray, labels=True)
+        picture.box(home.column + 0.5, tray.height - 0.35, 2, 0.12, "red")
+        for first, shape in state[at].items():
+            if shape in shapes:
+                colour = "red" if shape == "2x2" else list(shapes).index(shape)
+                picture.piece([first.step(offset) for offset in shapes[shape]], colour)
 
     return puzzle

@@ -8,7 +8,10 @@ Example: fewest solve knights --board B../.../..W
 
 from itertools import permutations
 
-from fewest import Puzzle, State, read_board, require_length
+from fewest import Picture, Puzzle, State, read_board, require_length
+
+HORSE = [(-0.25, 0.38), (-0.2, 0.2), (0, -0.03), (-0.26, 0.06), (-0.36, -0.06), (-0.12, -0.3), (-0.08, -0.42)]
+HORSE += [(0.02, -0.33), (0.2, -0.24), (0.3, 0), (0.31, 0.38)]
 
 
 def puzzle(board: str = "B.B/.../W.W") -> Puzzle:
@@ -33,5 +36,13 @@ def puzzle(board: str = "B.B/.../W.W") -> Puzzle:
     @puzzle.draw
     def position(state: State) -> str:
         return squares.draw(lambda square: state[on[square]], labels=True)
+
+    @puzzle.paint
+    def chessboard(state: State, picture: Picture) -> None:
+        picture.grid(squares, "sand", labels=True)
+        picture.grid([square for square in squares if (square.row + square.column) % 2], "#b98d5f")
+        for (y, x), mark in state[on].items():
+            if mark != ".":
+                picture.polygon(x, y, HORSE, "black" if mark == "B" else "white")
 
     return puzzle

@@ -6,7 +6,7 @@ board, 1 is lit and 0 is dark.
 Example: fewest solve lights-out --board 1111/1111/1111/1111
 """
 
-from fewest import DIRECTIONS, Puzzle, State, read_board
+from fewest import DIRECTIONS, Picture, Puzzle, State, read_board
 
 
 def puzzle(board: str = "111/111/111") -> Puzzle:
@@ -25,5 +25,11 @@ def puzzle(board: str = "111/111/111") -> Puzzle:
     @puzzle.draw
     def panel(state: State) -> str:
         return lights.draw(lambda light: "*" if state[lit[light]] else ".", labels=True)
+
+    @puzzle.paint
+    def lamps(state: State, picture: Picture) -> None:
+        picture.grid(lights, "black", labels=True)
+        for (y, x), on in state[lit].items():
+            picture.disc(x, y, 0.76 if on else 0.2, "yellow" if on else "grey")
 
     return puzzle

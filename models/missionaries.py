@@ -8,7 +8,9 @@ Example: fewest solve missionaries --missionaries 5 --cannibals 5 --boat 3
 
 from itertools import product
 
-from fewest import InputError, Puzzle, State, if_else, require_between
+from fewest import InputError, Picture, Puzzle, State, if_else, require_between
+
+HULL = [(-0.8, -0.25), (0.8, -0.25), (0.5, 0.25), (-0.5, 0.25)]
 
 
 def puzzle(missionaries: int = 3, cannibals: int = 3, boat: int = 2) -> Puzzle:
@@ -40,5 +42,16 @@ def puzzle(missionaries: int = 3, cannibals: int = 3, boat: int = 2) -> Puzzle:
     def banks(state: State) -> str:
         left, right = ("M" * state[m] + "C" * state[c] for m, c in ((left_m, left_c), (right_m, right_c)))
         return f"{left:>{missionaries + cannibals}} |{'<>~~~' if state[going] else '~~~<>'}| {right}"
+
+    @puzzle.paint
+    def river(state: State, picture: Picture) -> None:
+        picture.box(0, 0.5, 3.4 + 2 * max(missionaries, cannibals), 2.4, "faint")
+        picture.box(0, 0.5, 2.6, 2.4, "sky")
+        picture.polygon(-0.4 if state[going] else 0.4, 0.5, HULL, "brown")
+        for way, m, c in (-1, left_m, left_c), (+1, right_m, right_c):
+            for place in range(state[m]):
+                picture.disc(way * (place + 2), 0, 0.88, "blue", "M")
+            for place in range(state[c]):
+                picture.box(way * (place + 2), 1, 0.8, 0.8, "orange", "C")
 
     return puzzle

@@ -5,7 +5,7 @@ The first number of the stack is the pancake on top.
 Example: fewest solve pancakes --stack 3,1,4,2
 """
 
-from fewest import Puzzle, State, require_length
+from fewest import Picture, Puzzle, State, require_length
 
 
 def puzzle(stack: tuple[int, ...] = (4, 6, 2, 5, 1, 3)) -> Puzzle:
@@ -23,5 +23,12 @@ def puzzle(stack: tuple[int, ...] = (4, 6, 2, 5, 1, 3)) -> Puzzle:
     @puzzle.draw
     def top_down(state: State) -> str:
         return "top " + " ".join(str(size) for size in state[at].values())
+
+    @puzzle.paint
+    def plate(state: State, picture: Picture) -> None:
+        width = {size: 1.4 + 0.5 * rank for rank, size in enumerate(sorted(set(stack)))}
+        picture.box(0, 0.6 * len(stack) - 0.18, width[max(stack)] + 0.8, 0.18, "grey")
+        for depth, size in state[at].items():
+            picture.box(0, 0.6 * depth, width[size], 0.54, "#e5ad5c", size)
 
     return puzzle

@@ -8,7 +8,7 @@ on a drawn board: o is a peg, . an empty hole and # no hole.
 Example: fewest solve pegs --board triangle
 """
 
-from fewest import DIRECTIONS, Cell, InputError, Puzzle, State, count, read_board
+from fewest import DIRECTIONS, Cell, InputError, Picture, Puzzle, State, count, read_board
 
 BOARDS = {
     "english": "##ooo##/##ooo##/ooooooo/ooo.ooo/ooooooo/##ooo##/##ooo##",
@@ -44,5 +44,11 @@ def puzzle(board: str = "english") -> Puzzle:
     @puzzle.draw
     def position(state: State) -> str:
         return holes.draw(lambda hole: "o" if state[peg[hole]] else ".", labels=True)
+
+    @puzzle.paint
+    def pegboard(state: State, picture: Picture) -> None:
+        for hole, filled in state[peg].items():
+            x = hole.column - (hole.row / 2 if name == "triangle" else 0)
+            picture.disc(x, hole.row, 0.9 if filled else 0.7, "blue" if filled else "faint", hole if filled else "")
 
     return puzzle

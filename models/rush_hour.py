@@ -10,7 +10,7 @@ Example: fewest solve rush-hour --board ..B.../..B.CC/AAB.../....../....../.....
 from itertools import product
 from pathlib import Path
 
-from fewest import DIRECTIONS, Cell, Puzzle, State, Table, all_of, implies, read_rush_hour
+from fewest import DIRECTIONS, Cell, Picture, Puzzle, State, Table, all_of, implies, read_rush_hour
 
 EXAMPLE = "BB...C/D..E.C/DAAE.C/D..E../F...GG/F.HHH."
 
@@ -52,4 +52,30 @@ def puzzle(board: str | None = None, file: Path | None = None, level: int = 1) -
         cars = {cell: car for car in body for cell in covers[car][state[car]]}
         return lot.draw(lambda cell: cars.get(cell, "x" if lot[cell] == "x" else "."))
 
+    @puzzle.paint
+    def car_park(state: State, picture: Picture) -> None:
+        picture.grid(lot)
+        picture.grid(lot.cells("x"), "grey")
+        picture.polygon(lot.width - 0.35, body["A"][0].row, [(0, -0.3), (0.4, 0), (0, 0.3)], "red")
+        for number, car in enumerate(body):
+            paint_car(picture, car, sorted(covers[car][state[car]]), "red" if car == "A" else number)
+
     return puzzle
+
+
+def paint_car(picture: Picture, name: str, cells: list[Cell], colour: str | int) -> None:
+    """Seen from above: two pairs of wheels, and over them the body, the windows and the roof."""
+    first, last, length = cells[0], cells[-1], len(cells)
+    x, y = (first.column + last.column) / 2, (first.row + last.row) / 2
+
+    def part(along: float, long: float, wide: float, paint: str | int, label: str = "") -> None:
+        if first.row == last.row:
+            picture.box(x + along, y, long, wide, paint, label)
+        else:
+            picture.box(x, y + along, wide, long, paint, label)
+
+    part(0.5 - length / 2, 0.36, 0.9, "black")
+    part(length / 2 - 0.5, 0.36, 0.9, "black")
+    part(0, length - 0.16, 0.74, colour)
+    part(-0.05, length - 0.8, 0.6, "sky")
+    part(-0.1, length - 1.3, 0.6, colour, name)

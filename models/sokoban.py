@@ -10,7 +10,7 @@ Example: fewest solve sokoban --board '######/#@$ .#/######' --metric moves
 from pathlib import Path
 from typing import Literal
 
-from fewest import DIRECTIONS, Cell, Puzzle, State, Table, read_sokoban
+from fewest import DIRECTIONS, Cell, Picture, Puzzle, State, Table, read_sokoban
 
 EXTENSIONS = [".xsb", ".sok", ".slc"]
 EXAMPLE = "######/#    #/#@$$ #/# .# #/# .  #/######"
@@ -53,5 +53,17 @@ def puzzle(
             return "#" if room.board[cell] == "#" else marks[cell in room.goals]
 
         return room.board.draw(mark, gap="")
+
+    @puzzle.paint
+    def warehouse(state: State, picture: Picture) -> None:
+        picture.grid(room.floor)
+        picture.grid(room.board.cells("#"), "#7b838e")
+        for y, x in room.goals:
+            picture.polygon(x, y, [(-0.25, 0), (0, -0.25), (0.25, 0), (0, 0.25)], "green")
+        for cell in (cell for cell in room.floor if state[box[cell]]):
+            picture.piece([cell], *(("green", "✓") if cell in room.goals else ("orange", "×")))
+        y, x = state[player]
+        picture.box(x, y + 0.2, 0.56, 0.44, "blue")
+        picture.disc(x, y - 0.2, 0.38, "sand")
 
     return puzzle

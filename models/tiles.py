@@ -7,7 +7,7 @@ end in order, with the blank last.
 Example: fewest solve tiles --board 4,1,2/5,_,3 --goal 1,2,3/4,5,_
 """
 
-from fewest import DIRECTIONS, Puzzle, State, Table, read_tiles
+from fewest import DIRECTIONS, Picture, Puzzle, State, Table, read_tiles
 
 
 def puzzle(board: str = "4,1,3/7,2,6/5,8,0", goal: str | None = None) -> Puzzle:
@@ -36,5 +36,12 @@ def puzzle(board: str = "4,1,3/7,2,6/5,8,0", goal: str | None = None) -> Puzzle:
     def position(state: State) -> str:
         on = {cell: tile or "_" for tile, cell in state[place].items()}
         return frame.draw(on.get)
+
+    @puzzle.paint
+    def squares(state: State, picture: Picture) -> None:
+        picture.grid(frame)
+        for tile in tiles:
+            cell = state[place[tile]]
+            picture.piece([cell], "blue" if cell == end[tile] else "sand", tile)
 
     return puzzle
