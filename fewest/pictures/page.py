@@ -24,6 +24,7 @@ from .layout import columns_of
 from .markup import clipped, escaped, isolated, tag
 
 _MOST_STILLS, _MOST_MOVES_LISTED, _LONGEST_REASON = 5_000, 10_000, 5_000
+_SHORT_PLAN = 24  # a longer filmstrip goes last, so as not to bury the states
 _BUTTONS = {
     "first": ("First", "M5 5h3v14H5zM19 5v14L9 12z"),
     "back": ("Back", "M16 5v14L6 12z"),
@@ -60,7 +61,7 @@ def page(draft: Draft, result: Result, time_limit: float | None, memory_limit: i
         sections = [(heading, _player(album, stills)), ("Move by move", _filmstrip(album, stills, plan, result, draft))]
     else:
         sections = [("The start", tag("div", album.svg(stills[0].frame, 2.2), class_="stage card"))]
-    sections.append(("The states", listing))
+    sections.insert(1 if len(plan) > _SHORT_PLAN else 2, ("The states", listing))
     content = "".join(tag("section", tag("h2", heading) + body) for heading, body in sections)
     return _document(result, _header(result) + content, data)
 
@@ -99,14 +100,7 @@ def _filmstrip(album: Album, stills: Sequence[Still], plan: Sequence[Move], resu
         listed += tag("p", f"Only the first {_MOST_MOVES_LISTED:,} of the {len(plan):,} moves are listed.")
     elif draft.notation and not isinstance(result, Impossible):
         listed += tag("p", f"{isolated(draft.notation.name)}: {tag('code', escaped(result.notation or ''))}")
-    frames = tag(
-        "ul",
-        cells,
-        id="strip",
-        tabindex=0,
-        aria_label="Filmstrip",
-        style=f"--frame:{max(110, album.size[0]) + 16:.0f}px",
-    )
+    frames = tag("ul", cells, id="strip", style=f"--frame:{max(110, album.size[0]) + 16:.0f}px")
     return frames + tag("details", tag("summary", "The moves as text") + listed)
 
 

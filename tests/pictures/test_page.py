@@ -120,7 +120,7 @@ def test_a_very_long_plan_is_cut_openly_and_its_states_are_charted(page, counter
     assert texts(browser, "#strip .gap") == ["Moves 47 to 10,499 are not drawn."]
     drawn = int(find(browser, "#slider").get_dom_attribute("max"))
     assert f"Moves {drawn:,} to 10,499 are not drawn." in find(browser, ".hint").text
-    assert "Only the first 10,000 of the 10,500 moves" in texts(browser, "details")[0]
+    assert "Only the first 10,000 of the 10,500 moves" in texts(browser, "#strip + details")[0]
     find(browser, "#last").click()
     assert texts(browser, "#stage text, #step, #cost") == ["total", "10500", "10,500 of 10,500", "cost 2"]
     assert sum(map(int, texts(browser, "td:nth-child(2)"))) == 10_501
