@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import threading
 from collections.abc import Sequence
@@ -16,11 +17,25 @@ from .exits import Exit
 from .terminal import complain, prepare_streams, say
 
 
+class _Terminated(BaseException):
+    """Lets temporary files and child processes be cleared away before the process dies."""
+
+
+def _terminate(*details: object) -> NoReturn:
+    raise _Terminated
+
+
 def run(words: Sequence[str] | None = None) -> NoReturn:
     """Be the whole process."""
     # Rules and states hold no cycles, and looking for some among millions of them is slow.
     gc.set_threshold(200_000, 50, 1000)
-    status = main(words)
+    signal.signal(signal.SIGTERM, _terminate)
+    try:
+        status = main(words)
+    except _Terminated:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+        raise
     if threading.active_count() > 1:
         # A solver that was told to stop is still loading its model. The answer is out, so do not wait.
         sys.stderr.flush()

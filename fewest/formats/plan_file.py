@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..checking import MoveNames
 from ..errors import InputError, Place
 from ..language.draft import Notation
 from ..language.puzzle import Puzzle, draft_of
+from ..results import Shortest
 from ..rules.parts import Move, folded
 from .result_json import FORMAT
+from .saving import save
 from .text import read_text, shown
 
 _NUMBERING = re.compile(r"(?:(?:step|move)\s*)?(?:\(?\d+\s*[.):,-]\s*|\d+\s+)|[-*•]\s+", re.IGNORECASE)
@@ -18,9 +20,11 @@ _TIMED = re.compile(r"(?:[\d.]+\s*:\s*)?\((.*)\)(?:\s*\[[\d.]+\])?")  # as some 
 _FENCE = "```"
 
 
-def competition_text(plan: Sequence[Move], cost: int, counts_moves: bool) -> str:
-    """The plan as the International Planning Competition writes it."""
-    return "".join(f"({move})\n" for move in plan) + f"; cost = {cost} ({'unit' if counts_moves else 'general'} cost)\n"
+def write_plan(file: str, result: Shortest, puzzle: Puzzle) -> None:
+    """In the format of the International Planning Competition."""
+    kind = "unit" if draft_of(puzzle).freeze().counts_moves else "general"
+    lines = [*(f"({move})" for move in result.plan), f"; cost = {result.cost} ({kind} cost)"]
+    save(file, "".join(f"{line}\n" for line in lines).encode())
 
 
 def read_plan(file: str, puzzle: Puzzle) -> list[Move]:

@@ -151,13 +151,14 @@ def test_a_missing_sat_solver_is_named(tmp_path, monkeypatch):
         certify(load("river"), tmp_path / "proof.json")
 
 
-def test_an_interrupt_keeps_the_verdict_and_leaves_no_file(tmp_path):
+@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM)])
+def test_an_interrupt_keeps_the_verdict_and_leaves_no_file(tmp_path, ending, status):
     command = [sys.executable, "-m", "fewest", "solve", "tiles", "--board", DEEP, "--certificate", "proof.json"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         next(line for line in process.stdout if line.startswith("Shortest"))
         time.sleep(0.3)
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(), os.listdir(tmp_path)) == (130, [])
+        process.send_signal(ending)
+        assert (process.wait(), os.listdir(tmp_path)) == (status, [])
 
 
 def test_the_model_file_is_not_overwritten(fewest):

@@ -191,7 +191,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_bound(model, root, runne
     output, _ = process.communicate()
     os.close(ours)
     assert process.returncode == 130
-    assert re.search(rb"interrupted; no plan of \d+ moves or fewer exists", output)
+    assert re.search(rb"interrupted; no plan of [\d,]+ moves or fewer exists", output)
 
 
 @pytest.mark.parametrize("name", ["river", "frogs"])
