@@ -9,6 +9,7 @@ from .board import DIRECTIONS, Board, Cell
 from .certificates import Accepted, Rejected, certify, verify
 from .checking import Illegal, Solved, Unfinished, check
 from .errors import FewestError, InputError, InternalError, LimitError, ModelError
+from .exports import export
 from .formats.blocks import read_blocks
 from .formats.boards import read_board, read_tiles
 from .formats.rush_hour import read_rush_hour
@@ -68,6 +69,7 @@ __all__ = [
     "check",
     "count",
     "count_plans",
+    "export",
     "greatest",
     "if_else",
     "implies",
