@@ -6,7 +6,6 @@ from ..errors import InputError
 from ..rules.nodes import Op, Variable
 from ..rules.parts import Condition, Move, Rules
 from ..rules.simplify import negation
-from ..wording import plural
 from .asp_rules import Body, Vocabulary, string
 from .horizon import Horizon, find_horizon
 from .layout import call, comment, facts, harmless, sections, wrapped
@@ -49,7 +48,7 @@ def program(rules: Rules, tick: Callable[[], None]) -> str:
     source = Source(rules, tick)
     source.largest_number(_LARGEST, "clingo")
     horizon = find_horizon(rules, tick)
-    steps = _GUESS if horizon.enough is None else horizon.enough
+    steps = _GUESS if horizon is None else horizon.moves
     rules, words = source.rules, Vocabulary(source)
     variables = [_variable(variable, words) for variable in rules.variables]
     moves = []
@@ -73,17 +72,14 @@ def _titled(title: str, rules: str) -> str:
     return rules and f"% {title}\n{rules}"
 
 
-def _about_horizon(horizon: Horizon, rules: Rules) -> str:
-    if horizon.impossible:
-        return "Fewest found that these rules have no plan, so that is the answer at every horizon."
-    if horizon.enough is not None:
-        found = f"Fewest found that {plural(horizon.enough, 'move')} will do for a plan of least cost."
-        return f"{found} If you change the rules, that may no longer be so."
+def _about_horizon(horizon: Horizon | None, rules: Rules) -> str:
+    if horizon is not None:
+        return f"{horizon} If you change the rules, that may no longer be so."
     shortest = "Any plan that is printed is a shortest one" + ("." if rules.equal_costs else ", unless it says not.")
     return f"The horizon below is a guess: raise it if there is no plan. {shortest}"
 
 
-def _objective(rules: Rules, horizon: Horizon, steps: int) -> str:
+def _objective(rules: Rules, horizon: Horizon | None, steps: int) -> str:
     # The 0 makes clingo report an optimum even when no move can be made.
     if rules.equal_costs:
         return "#minimize { 1, T : does(_, T); 0 }."
@@ -95,7 +91,7 @@ def _objective(rules: Rules, horizon: Horizon, steps: int) -> str:
             dearest.place,
         )
     objective = "#minimize { Cost, T : costs(Cost, T); 0 }."
-    if horizon.enough is not None:
+    if horizon is not None:
         return objective
     return (
         f'{objective}\n#show "A longer plan may be cheaper: raise the horizon." :\n'

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from ..rules.extent import Value
 from ..rules.nodes import Among, Const, Family, Node, Op, Read, Select, Variable, conjuncts, is_tuple
 from ..rules.parts import Condition, Effect, Move, Rules
-from ..wording import plain, plural
+from ..wording import plain
 from . import cpsat_script as script
-from .horizon import find_horizon
+from .horizon import Horizon, find_horizon
 from .layout import call, comment, comparison, enclosed, harmless, polynomial, remarked, sections, wrapped
 from .names import Names, quote, snake
 from .source import Lookup, Source
@@ -20,8 +20,8 @@ _ABOUT = (
     "Exported by Fewest for OR-Tools' CP-SAT. Save it as puzzle.py, and run:",
     "    python puzzle.py",
     "It prints a plan of least cost, one move on each line. If there is none, it says so on standard error and ends "
-    "with status 3. That proof must rule out every long way that has no loop, so on all but small puzzles an "
-    "impossible one runs until you stop it.",
+    "with status 3. Unless ENOUGH is given below, that proof must rule out every long way that has no loop, so on all "
+    "but the smallest puzzles it runs until you stop it.",
 )
 
 
@@ -38,7 +38,10 @@ def program(rules: Rules, tick: Callable[[], None]) -> str:
         _generator("moves", "Each move's needs and effects, which all read the state before it.", moves),
         _generator("goal", "The conditions that the last state must meet.", writer.yields(source.rules.goal)),
     ]
-    search = [script.UNROLLING, script.FEWEST_MOVES if rules.equal_costs else script.LEAST_COST, script.MAIN]
+    horizon = find_horizon(rules, tick)
+    # With equal costs the first plan is a shortest one, so only an impossible puzzle must be told when to stop.
+    first_will_do = rules.equal_costs and not (horizon and horizon.impossible)
+    search = [script.UNROLLING, script.FEWEST_MOVES if first_will_do else script.LEAST_COST, script.MAIN]
     data = writer.data()
     # A symbol's number must differ from every number that it may be compared with.
     first = largest + 1 if source.mixes_kinds else 0
@@ -49,22 +52,18 @@ def program(rules: Rules, tick: Callable[[], None]) -> str:
         writer.symbols(first),
         *data,
         f"LARGEST = {max(largest, first + writer.symbol_count)}  # No number in the rules is further from 0.",
-        "" if rules.equal_costs else _enough(rules, tick),
+        "" if first_will_do else _enough(horizon),
     )
     about = "# What the rules are written with. Each gives a variable of the model, and a condition is 0 or 1."
     functions = script.functions_for("\n".join([*stated, *search]))
     return sections(declarations, *stated, about, *functions, *search, gap="\n\n\n") + "\n"
 
 
-def _enough(rules: Rules, tick: Callable[[], None]) -> str:
-    enough = find_horizon(rules, tick).enough
-    proof = "the script proves for itself that no longer plan is cheaper, which can take very long."
-    if enough is None:
-        about = f"The most moves to try. With None, {proof}"
-    else:
-        found = f"Fewest found that {plural(enough, 'move')} will do for a plan of least cost."
-        about = f"{found} If you change the rules, set this to None: then {proof}"
-    return f"{comment('#', about)}\nENOUGH = {enough}"
+def _enough(horizon: Horizon | None) -> str:
+    proof = "the script proves for itself that longer plans are of no use, which can take very long."
+    if horizon is None:
+        return comment("#", f"The most moves to try. With None, {proof}") + "\nENOUGH = None"
+    return comment("#", f"{horizon} If you change the rules, write None: then {proof}") + f"\nENOUGH = {horizon.moves}"
 
 
 def _generator(name: str, about: str, lines: Iterable[str]) -> str:

@@ -190,6 +190,11 @@ def plan_in(solver, steps):
     return [name for chosen in steps for name, made in chosen.items() if solver.value(made)]
 
 
+def impossible(reason):
+    print(f"Impossible: {reason}.", file=sys.stderr)
+    sys.exit(3)
+
+
 def forbid_loops(states):
     """A shortest plan need never come back to a state."""
     for one, other in combinations(states, 2):
@@ -206,7 +211,7 @@ def shortest():
         if horizon.bit_count() == 1:  # At 1, 2, 4, 8, ...: can any way be this long without a loop?
             forbid_loops(unroll(horizon)[0])
             if not solve():
-                return None
+                impossible("every way ends or loops")
 """
 
 LEAST_COST = """
@@ -218,25 +223,22 @@ def shortest():
         model.minimize(total)
         if (solver := solve()) and (plan is None or solver.value(total) < price):
             plan, price = plan_in(solver, steps), solver.value(total)
-        if horizon.bit_count() == 1:  # At 1, 2, 4, 8, ...: can a cheaper way be this long without a loop?
+        # At 1, 2, 4, 8, ...: can a cheaper way be this long without a loop?
+        if ENOUGH is None and horizon.bit_count() == 1:
             states, _, total = unroll(horizon)
             forbid_loops(states)
             model.add(plan is None or total < price)
             if not solve():
-                return plan
+                break
     if plan is None:
-        sys.exit("There is no plan of ENOUGH moves or fewer. Set ENOUGH to None.")
+        impossible("every way ends or loops" if ENOUGH is None else f"no plan within {ENOUGH=} moves")
     return plan
 """
 
 MAIN = """
 if __name__ == "__main__":
-    plan = shortest()
-    if plan is None:
-        print("Impossible: every way from the start ends or loops before the goal.", file=sys.stderr)
-        sys.exit(3)
     sys.stdout.reconfigure(encoding="utf-8")
-    for name in plan:
+    for name in shortest():
         print(name)
 """
 

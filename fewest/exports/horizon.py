@@ -6,24 +6,44 @@ from typing import NamedTuple
 from ..analysis.exploration import Exploration
 from ..rules.interpreter import Interpreter
 from ..rules.parts import Rules
+from ..wording import plural
 
 _MOST_WORK = 6_000_000  # a few seconds; counted in work, so that the same rules always give the same program
 
 
 class Horizon(NamedTuple):
-    """`enough` is the length of a plan of least cost. It is None if the puzzle is `impossible`, or too large to say."""
+    """So many moves are enough for a plan of least cost or, if the puzzle is `impossible`, to reach every state."""
 
-    enough: int | None
-    impossible: bool = False
+    moves: int
+    impossible: bool
+
+    def __str__(self) -> str:
+        moves = plural(self.moves, "move")
+        if self.impossible:
+            return f"Fewest found that every state that can be reached lies within {moves}, and none meets the goal."
+        return f"Fewest found that {moves} will do for a plan of least cost."
 
 
-def find_horizon(rules: Rules, tick: Callable[[], None]) -> Horizon:
-    exploration = Exploration(Interpreter(rules))
+def find_horizon(rules: Rules, tick: Callable[[], None]) -> Horizon | None:
+    """None if the puzzle is too large to say."""
+    interpreter = Interpreter(rules)
+    exploration = Exploration(interpreter)
     while exploration.lower_bound < exploration.goal_cost:
         if exploration.work > _MOST_WORK:
-            return Horizon(None)
+            return None
         tick()
         exploration.expand()
     if exploration.goal is None:
-        return Horizon(None, impossible=True)
-    return Horizon(len(exploration.moves_to(exploration.goal)))
+        return Horizon(_depth(interpreter, tick), impossible=True)
+    return Horizon(len(exploration.moves_to(exploration.goal)), impossible=False)
+
+
+def _depth(interpreter: Interpreter, tick: Callable[[], None]) -> int:
+    """The most moves that any state needs, whatever they cost."""
+    layer, seen, depth = {interpreter.rules.start}, {interpreter.rules.start}, -1
+    while layer:
+        tick()
+        layer = {step.state for state in layer for step in interpreter.successors(state)} - seen
+        seen |= layer
+        depth += 1
+    return depth

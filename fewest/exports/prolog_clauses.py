@@ -17,6 +17,7 @@ _OPERATORS = """as discontiguous div divmod dynamic initialization is meta_predi
 # What a table may not be called: the program's own predicates, those that it calls, and those that cannot be redefined.
 _PREDICATES = """cut_off goal main move plan seen shortest start unsafe visit
     aggregate_all forall member memberchk selectchk set_stream term_hash writeln goal_expansion term_expansion
+    initialization module
     arg atom_chars atom_codes atom_concat atom_length bagof call catch char_code char_conversion clause close compare
     copy_term current_char_conversion current_op current_prolog_flag findall functor get_byte get_char get_code is
     keysort length message_queue_create message_queue_property mutex_create mutex_property number_chars number_codes
@@ -34,15 +35,15 @@ def atom(text: str) -> str:
 
 
 class Vocabulary:
-    """The names that all clauses share. `arguments` are those of a state: variables, and arrays with computed keys."""
+    """The names that all clauses share. `arguments` names a state's variables, and arrays with computed keys."""
 
     def __init__(self, source: Source) -> None:
         self.term = Terms(atom)
         self._predicates = Names(_PREDICATES.split())
         homes = source.homes
-        self.arguments: list[Variable | Family] = list(
-            dict.fromkeys(homes[variable][0] if variable in homes else variable for variable in source.rules.variables)
-        )
+        held: Iterable[Variable | Family] = (homes[one][0] if one in homes else one for one in source.rules.variables)
+        names = Names()
+        self.arguments = {argument: names.of(argument, camel(argument.name)) for argument in held}
 
     def predicate(self, table: Family) -> str:
         # A name made of signs, such as = or :-, could be part of Prolog's grammar.
@@ -63,8 +64,8 @@ class Clause:
 
     def __init__(self, words: Vocabulary) -> None:
         self._words = words
-        self._names = Names()
-        self.arguments = {argument: self._names.fresh(camel(argument.name)) for argument in words.arguments}
+        self._names = Names(words.arguments.values())
+        self.arguments = dict(words.arguments)
         self._goals: list[str] = []
         self._remarks: dict[int, str | None] = {}  # by the goal's position
         self._known: dict[Node, str] = {}  # the values that the goals so far have worked out

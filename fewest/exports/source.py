@@ -87,7 +87,8 @@ class Source:
         for effect in move.effects:
             target = self._rewritten(effect.target, effect.place)
             assert isinstance(target, Read | Select)
-            effects.append(Effect(target, self._rewritten(effect.value, effect.place), effect.place))
+            if (value := self._rewritten(effect.value, effect.place)) != target:
+                effects.append(Effect(target, value, effect.place))
         cost = self._rewritten(move.cost, move.place)
         return replace(move, needs=self._conditions(move.needs), effects=tuple(effects), cost=cost)
 
@@ -130,7 +131,7 @@ class Source:
             case Op("not", (part,)):
                 return negation(self._plain(part))
             case Op(operator, parts):
-                return Op(operator, tuple(map(self._plain, parts)))
+                return _tidied(Op(operator, tuple(map(self._plain, parts))))
         return node
 
     def _unreached(self, family: Family) -> Node:
@@ -150,6 +151,16 @@ class Source:
 
 def key_parts(select: Select) -> tuple[Node, ...]:
     return select.key.parts if is_tuple(select.key) else (select.key,)
+
+
+def _tidied(node: Op) -> Node:
+    """Without what a loop in the model leaves behind, and a person would not write: if_else(c, 0, 0), or x + 0."""
+    match node:
+        case Op("if", (_, then, other)) if then == other:
+            return then
+        case Op("+", (part, Const(0))) if part.extent.kind is Kind.NUMBER:
+            return part
+    return node
 
 
 def _membership(part: Node, allowed: Extent) -> Node:
