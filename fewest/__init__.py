@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from .board import DIRECTIONS, Board, Cell
 from .checking import Illegal, Solved, Unfinished, check
 from .errors import FewestError, InputError, InternalError, LimitError, ModelError
+from .exports import export
 from .formats.blocks import read_blocks
 from .formats.boards import read_board, read_tiles
 from .formats.rush_hour import read_rush_hour
@@ -107,6 +108,7 @@ __all__ = [
     "count",
     "count_plans",
     "explain",
+    "export",
     "greatest",
     "if_else",
     "implies",
