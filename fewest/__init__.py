@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from .board import DIRECTIONS, Board, Cell
 from .checking import Illegal, Solved, Unfinished, check
 from .errors import FewestError, InputError, InternalError, LimitError, ModelError
-from .exports import export
+from .exports import export, save_pddl
 from .formats.blocks import read_blocks
 from .formats.boards import read_board, read_tiles
 from .formats.rush_hour import read_rush_hour
@@ -124,6 +124,7 @@ __all__ = [
     "require_between",
     "require_length",
     "save_html",
+    "save_pddl",
     "save_svg",
     "show",
     "solve",

@@ -36,7 +36,7 @@ class Prover:
         subjects = [node for node in (claim, *facts) if node.reads]
         if not subjects or not variables_left:
             return False
-        variable = _pivot(subjects[0])
+        variable = pivot(subjects[0])
         self._work -= len(variable.values) // 16
         possible = _narrowed(Read(variable), _known(facts))
         for value in filter(possible.__contains__, variable.values):
@@ -56,7 +56,7 @@ def selections(node: Node) -> Iterator[Select]:
         yield node
 
 
-def _pivot(node: Node) -> Variable:
+def pivot(node: Node) -> Variable:
     """The variable to list next: one that fixes a key if there is one, and the one with the fewest values."""
     keys = (select.key.reads for select in selections(node) if select.key.reads)
     return min(in_order(next(keys, node.reads)), key=lambda variable: variable.extent.size)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 
 from ..checker.formula import Formula
 
+MOST_CLAUSES = 20_000_000
+
 
 def dimacs_lines(formula: Formula, tick: Callable[[], None]) -> Iterator[str]:
     yield f"p cnf {formula.width * (formula.horizon + 1)} {formula.size}\n"

@@ -12,10 +12,9 @@ from .. import limits
 from ..checker.document import Document, Flaw, Tick
 from ..checker.refutation import LONGEST_LINE, shorter_formula
 from ..errors import InternalError
-from ..formats.dimacs import dimacs_lines
+from ..formats.dimacs import MOST_CLAUSES, dimacs_lines
 from ..rules.parts import Rules
 
-_MOST_CLAUSES = 20_000_000
 _MOST_RAW_BYTES = 8 * limits.CERTIFICATE_BYTES
 _POLL = 0.05  # seconds
 _SATISFIABLE, _UNSATISFIABLE = 10, 20
@@ -27,7 +26,7 @@ def refutation(rules: Rules, facts: Document, cost: float, tick: Tick) -> Docume
     """Raises `Flaw` with whatever is in the way."""
     command = _solver()
     formula = shorter_formula(rules, facts, cost, tick)
-    if formula.size > _MOST_CLAUSES:
+    if formula.size > MOST_CLAUSES:
         raise Flaw(_TOO_LARGE)
     with tempfile.TemporaryDirectory() as folder:
         clauses, proof = Path(folder, "shorter.cnf"), Path(folder, "shorter.lrat")

@@ -1,16 +1,17 @@
 """`fewest export`."""
 
-import json
+import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from ...errors import InputError
-from ...exports import TARGETS, export
+from ...exports import TARGETS, export, save_pddl
 from ...formats.saving import save
-from ..arguments import Grammar, add_json, require_outputs
+from ..arguments import Grammar, add_json, require_outputs, whole_number
 from ..exits import Exit
 from ..invocation import Invocation, with_puzzle
+from ..terminal import say, say_json
 
 
 def main(words: Sequence[str]) -> Exit:
@@ -19,7 +20,8 @@ def main(words: Sequence[str]) -> Exit:
 
 def _flags(parser: ArgumentParser) -> None:
     parser.add_argument("--to", choices=list(TARGETS), type=str.lower, help="the kind of program to write (required)")
-    parser.add_argument("--out", metavar="FILE", help="write the program to FILE rather than print it")
+    parser.add_argument("--out", metavar="PATH", help="write to this file rather than print; for PDDL, the folder")
+    parser.add_argument("--horizon", type=whole_number, metavar="N", help="for DIMACS: plans of at most N moves")
     add_json(parser)
 
 
@@ -27,13 +29,29 @@ def _export(call: Invocation) -> Exit:
     puzzle, given, deadline = call
     if given.to is None:
         raise InputError(f"say what to export to. Add --to and one of {', '.join(TARGETS)}.")
+    if given.to == "pddl":
+        return _export_pddl(call)
     require_outputs(given, given.out)
-    program = export(puzzle, given.to, time_limit=deadline.left, memory_limit=given.memory_limit)
+    program = export(puzzle, given.to, horizon=given.horizon, time_limit=deadline.left, memory_limit=given.memory_limit)
     if given.out is not None:
         save(given.out, program.encode())
     if given.json:
-        print(json.dumps({"format": 1, "puzzle": puzzle.name, "to": given.to, "file": given.out, "program": program}))
+        say_json({"puzzle": puzzle.name, "to": given.to, "file": given.out, "program": program})
     elif given.out is None:
         # A program is UTF-8 whatever the terminal is, since an escaped name would be another name.
         sys.stdout.buffer.write(program.encode())
+    return Exit.YES
+
+
+def _export_pddl(call: Invocation) -> Exit:
+    puzzle, given, deadline = call
+    if not given.out or given.horizon is not None:
+        raise InputError("PDDL is two files, and has no horizon. Write --to pddl --out FOLDER.")
+    if os.path.isdir(given.out):
+        require_outputs(given, *(os.path.join(given.out, name) for name in ("domain.pddl", "problem.pddl")))
+    files = list(map(str, save_pddl(puzzle, given.out, time_limit=deadline.left, memory_limit=given.memory_limit)))
+    if given.json:
+        say_json({"puzzle": puzzle.name, "to": given.to, "files": files})
+    else:
+        say(f"Wrote {' and '.join(files)}.")
     return Exit.YES
