@@ -1,35 +1,38 @@
 """Reads Rush Hour boards: one on each line, bare or as MOVES BOARD CLUSTER."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..board import Board
 from ..errors import InputError, Place
-from .levels import File, pick, source
+from .levels import File, find_level
 
 _SIDE = 6
 _FIELD = re.compile(r"[^\s,;/\"']+")
 # Signs of a board, sound or broken, that words do not have.
 _LEVEL = re.compile(r"AA[o._x]|[o._x]AA|[B-Z]AA[B-Z]|(?=[._]{0,35}[A-Za-z])[A-Za-z._]{24}|^\d+\W+\S{12,}\W+\d+$")
+_COMMENT = re.compile(r"#|^\s*(?:;|//|%|```)")
 _RULE = re.compile(r"[-=_*~\s]*")
 
 
 def read_rush_hour(file: File | None = None, level: int = 1, *, board: str | None = None) -> Board:
     """A level of a file, or a typed board. Its marks are a capital letter for a car, `.`, and `x` for a wall."""
-    text, name = source(file, board)
-    lines = [(None, text)] if file is None else _levels(text)
-    number, line = pick(lines, level, name, "A level is a line with 36 cells, such as ooooooooooooAAoooo...")
+    looks_like = "A level is a line with 36 cells, such as ooooooooooooAAoooo..."
+    (number, line), name = find_level(file, level, board, rush_hour_levels, lambda text: (None, text), looks_like)
     try:
         return _board(line)
     except InputError as error:
         raise InputError(error.message if file is None else f"level {level}: {error}", Place(name, number)) from None
 
 
-def _levels(text: str) -> Iterator[tuple[int | None, str]]:
-    """Every line from the first that looks like a board, except comments. So a broken board keeps its number."""
+def rush_hour_levels(lines: Iterable[str]) -> Iterator[tuple[int | None, str]]:
+    """A `LEVELS` for models that call `read_rush_hour`.
+
+    Every line counts from the first that looks like a board, except comments. So a broken board keeps its number.
+    """
     begun = False
-    for number, found in enumerate(re.finditer(r"^.*$", text, re.MULTILINE), 1):
-        line = re.split(r"#|^\s*(?:;|//|%|```)", found[0], maxsplit=1)[0].strip()
+    for number, whole in enumerate(lines, 1):
+        line = _COMMENT.split(whole, maxsplit=1)[0].strip()
         begun = begun or _looks_like_level(line)
         if begun and _FIELD.search(line) and not _RULE.fullmatch(line):
             yield number, line

@@ -1,14 +1,14 @@
 """Reads Sokoban levels, and checks that each is a closed room with one player and a goal for every box."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .. import limits
 from ..board import DIRECTIONS, Board, Cell
 from ..errors import InputError, Place
 from ..wording import plural
-from .levels import File, pick, source
+from .levels import File, find_level
 from .sokoban_files import Drawing, Row, text_drawings, xml_drawings
 
 _RUN = re.compile(r"(\d*)(\D)|\d+")
@@ -30,12 +30,8 @@ class SokobanLevel:
 
 def read_sokoban(file: File | None = None, level: int = 1, *, board: str | None = None) -> SokobanLevel:
     """A level of an XSB, SOK or SLC file, or a typed board with rows split by `/` or `|`."""
-    text, name = source(file, board)
-    if file is None:
-        drawings = iter([Drawing([Row(None, row) for row in re.split(r"[/|\n]", text) if row.strip()])])
-    else:
-        drawings = xml_drawings(text) if _SLC.match(text) else _mended(text_drawings(text))
-    drawing = pick(drawings, level, name, "A level is rows of # for walls, @ for the player, $ for boxes, . for goals.")
+    looks_like = "A level is rows of # for walls, @ for the player, $ for boxes, . for goals."
+    drawing, name = find_level(file, level, board, sokoban_levels, _typed, looks_like)
     try:
         return _level(drawing)
     except _Broken as broken:
@@ -43,10 +39,38 @@ def read_sokoban(file: File | None = None, level: int = 1, *, board: str | None 
         raise InputError(message, Place(name, broken.line)) from None
 
 
+def sokoban_levels(lines: Iterable[str]) -> Iterator[Drawing]:
+    """A `LEVELS` for models that call `read_sokoban`. How the file is laid out shows only in the whole of it."""
+    text = "\n".join(lines)
+    return xml_drawings(text) if _SLC.match(text) else _mended(_bridged(text_drawings(text)))
+
+
+def _typed(board: str) -> Drawing:
+    return Drawing([Row(None, row) for row in re.split(r"[/|\n]", board) if row.strip()])
+
+
 class _Broken(Exception):
     def __init__(self, message: str, line: int | None) -> None:
         super().__init__(message)
         self.line = line
+
+
+def _bridged(drawings: Iterator[Drawing]) -> Iterator[Drawing]:
+    """Between two parts of one level, a line such as `#### 0` is a damaged row and not a title."""
+    held = next(drawings, None)
+    if held is None:
+        return
+    for drawing in drawings:
+        if drawing.bridge and _players(held.rows + drawing.rows) <= 1 and not any(map(_is_whole, (held, drawing))):
+            held.rows += [drawing.bridge, *drawing.rows]
+        else:
+            yield held
+            held = drawing
+    yield held
+
+
+def _players(rows: list[Row]) -> int:
+    return sum(len(_PLAYER.findall(row.text)) for row in rows)
 
 
 def _mended(drawings: Iterator[Drawing]) -> Iterator[Drawing]:
@@ -71,7 +95,7 @@ def _join_last(pieces: list[Drawing]) -> bool:
     players = 0
     for taken, piece in enumerate(reversed(pieces), 1):
         rows = piece.rows + rows
-        players += sum(len(_PLAYER.findall(row.text)) for row in piece.rows)
+        players += _players(piece.rows)
         if players > 1 or len(rows) > limits.BOARD_SIDE:
             break
         if players and taken > 1 and _is_one_room(Drawing(rows)):

@@ -12,6 +12,7 @@ _WALL_FIRST = re.compile(r"[-_\s\d]*#")
 _FOREIGN = re.compile(r"[^-_\s#.$*@+|]")
 _WALL_LESS = re.compile(r"[-_ ]*[.$*@+][-_ .$*@+]*")
 _NUMBER_TITLE = re.compile(r"\s*\(?#+ ?\d+[.)]?\s*")
+_ROW_OR_TITLE = re.compile(r"[-_ ]*#[-_ #.$*@+]*\d+\s*")
 _LONG_COMMENT = re.compile(r"\s*comment\s*(?::|$)", re.IGNORECASE)
 _LONG_COMMENT_END = re.compile(r"\s*comment[-_ ]?end", re.IGNORECASE)
 
@@ -25,6 +26,7 @@ class Row(NamedTuple):
 class Drawing:
     rows: list[Row]
     follows_blank: bool = False  # No more than blank lines stand between it and the drawing before.
+    bridge: Row | None = None  # The only line between the two, if it could be a title or a damaged row.
     damage: str | None = None
     line: int | None = None
 
@@ -41,7 +43,8 @@ class Drawing:
 
 def text_drawings(text: str) -> Iterator[Drawing]:
     """The runs of rows in an XSB or SOK file."""
-    lines = _without_comments(text.replace("\u00a0", " ").split("\n"))
+    written = text.replace("\u00a0", " ").split("\n")
+    lines = _without_comments(written.copy())
     is_row = [_is_row(line) for line in lines]
     for index in range(1, len(lines) - 1):
         if is_row[index - 1] and is_row[index + 1] and _WALL_LESS.fullmatch(lines[index]):
@@ -58,6 +61,8 @@ def text_drawings(text: str) -> Iterator[Drawing]:
             if drawing is not None:
                 yield drawing
             drawing = Drawing([], follows_blank=not worded)
+            if blanks == 1 and _ROW_OR_TITLE.fullmatch(written[number - 2]):
+                drawing.bridge = Row(number - 1, written[number - 2])
         drawing.rows.extend(Row(number, row) for row in line.removesuffix("|").split("|"))
         blanks, worded = 0, False
         # A last | may carry the level on to the next line, or may just end its last row.

@@ -6,6 +6,7 @@ import pytest
 from random_puzzles import for_seeds
 
 from fewest import Cell, InputError, read_blocks, read_board, read_rush_hour, read_sokoban, read_tiles
+from fewest.formats import text as text_files
 
 ONE = "#####\n#@$.#\n#####\n"
 TWO = "  ####\n###  #\n#+$* #\n#    #\n######\n"
@@ -49,6 +50,7 @@ def saved(tmp_path):
         f"{ONE}\n{TWO}".replace("#+$* #", "\n#+$* #\n"),
         "#######\n#######\n\n" + f"{ONE}\n{TWO}".replace("\n", "\n\n"),
         f"# ********\n# My set\n# ********\n\n# 1.\n\n{ONE}\n#2.\n{TWO}",
+        f"#### 1\n{ONE}#### 2\n{TWO}",
         f"<My set>\n\n{ONE}\n{TWO}",
         f":: 5#|#@$.#|5# is a level\n:: ###########\n:: ##@$.######\n:: ###########\n\n{ONE}\n{TWO}",
         f"{ONE}Comment:\n\n{TWO}Comment: compare\n{ONE}Comment-End:\n",
@@ -81,6 +83,8 @@ def test_a_sokoban_file_is_read_however_it_was_saved(saved, content):
         ("## ##\n#@$.#\n#####\n", 5, "open"),
         ("######\n#@$$.#\n######\n", 5, "2 boxes and 1 goal"),
         ("######\n#@$.X#\n#    #\n######\n", 6, "'X' is not a mark"),
+        ("######\n#@$. #\n#### 0\n#    #\n#    #\n######\n", 7, "ends in a number"),
+        ("######\n# $. #\n#  # 0\n#@   #\n######\n", 7, "ends in a number"),
         ("######\n#@$.\t#\n######\n", 6, "tab"),
         ("5#|#@$.99999999999999 #|5#\n", 5, "the limit"),
         ("5#|#@$.99(99(99(99(#))))|5#\n", 5, "the limit"),
@@ -158,6 +162,14 @@ def test_a_heading_or_a_rule_is_not_a_rush_hour_level(saved, heading):
 )
 def test_the_first_rush_hour_level_keeps_its_number_however_it_looks(saved, spelling):
     assert not read_rush_hour(saved(f"{spelling}\n{RUSH.replace('x', 'o')}\n"), 2).cells("x")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("chunk", [1, 2, 3, 7])
+def test_a_streamed_file_has_the_same_lines_wherever_its_chunks_end(saved, monkeypatch, encoding, chunk):
+    monkeypatch.setattr(text_files, "_CHUNK", chunk)
+    path = saved("one\r\ntwo\r\r\n\r\nthree\r\rf\x1aur\ncafé’\r\n\x1a\x1a".encode(encoding))
+    assert list(text_files.stream_lines(str(path))) == ["one", "two", "", "three", "", "f\x1aur", "café’"]
 
 
 @pytest.mark.parametrize("text", ["1,2/3,0", "1 2 / 3 _", "1, 2, 3, _", "1 2\n3 0\n", "12/3_", "[1, 2, 3, 0]"])
