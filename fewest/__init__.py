@@ -12,8 +12,8 @@ from .checking import Illegal, Solved, Unfinished, check
 from .errors import FewestError, InputError, InternalError, LimitError, ModelError
 from .formats.blocks import read_blocks
 from .formats.boards import read_board, read_tiles
-from .formats.rush_hour import read_rush_hour
-from .formats.sokoban import SokobanLevel, read_sokoban
+from .formats.rush_hour import read_rush_hour, rush_hour_levels
+from .formats.sokoban import SokobanLevel, read_sokoban, sokoban_levels
 from .language.arrays import Array
 from .language.expr import Expr
 from .language.functions import all_of, any_of, count, greatest, if_else, implies, least
@@ -32,6 +32,7 @@ from .tracing import TraceEvent, trace
 
 # Solving needs none of these, so each is loaded when it is first asked for.
 _ON_DEMAND = {
+    "batches.running": ["BatchSummary", "batch"],
     "certificates": ["Accepted", "Rejected", "certify", "verify"],
     "pddl": ["load_pddl"],
     "plans": ["all_plans", "count_plans"],
@@ -41,6 +42,7 @@ _ON_DEMAND = {
     "teaching.showing": ["Listing", "show"],
 }
 if TYPE_CHECKING:
+    from .batches.running import BatchSummary, batch
     from .certificates import Accepted, Rejected, certify, verify
     from .pddl import load_pddl
     from .plans import all_plans, count_plans
@@ -66,6 +68,7 @@ __all__ = [
     "DIRECTIONS",
     "Accepted",
     "Array",
+    "BatchSummary",
     "Board",
     "Cell",
     "Comparison",
@@ -98,6 +101,7 @@ __all__ = [
     "all_of",
     "all_plans",
     "any_of",
+    "batch",
     "certify",
     "check",
     "compare",
@@ -118,7 +122,9 @@ __all__ = [
     "read_tiles",
     "require_between",
     "require_length",
+    "rush_hour_levels",
     "show",
+    "sokoban_levels",
     "solve",
     "trace",
     "verify",

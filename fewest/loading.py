@@ -5,21 +5,32 @@ import linecache
 import os
 import sys
 import types
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import FewestError, InputError, ModelError, Place, did_you_mean, raised_in
+from .formats.levels import Splitter
 from .formats.text import read_bytes, source_text
 from .language.puzzle import Puzzle
 from .options import Option, options_of
 from .wording import quoted
 
 _BUILT_IN = "fewest.models"
+
+
+class Origin(NamedTuple):
+    """All that another process needs to run a model: a built-in name, or a file's name and its text."""
+
+    name: str
+    source: str | None = None
+
+    def run(self) -> "Model":
+        return _model(self, _run_built_in(self.name) if self.source is None else _run_source(self.source, self.name))
 
 
 @dataclass(frozen=True)
@@ -32,8 +43,11 @@ class Model:
     place: Place
     offered: Puzzle | Callable[..., object]
     extensions: Sequence[str] = ()
+    origin: Origin | None = None
+    split: Splitter[object] | None = None  # its `LEVELS`
+    file: Path | None = None  # the file of levels that was named in its place
 
-    def build(self, **options: Any) -> Puzzle:
+    def check(self, options: Mapping[str, Any]) -> None:
         known = [option.name for option in self.options]
         for name in options.keys() - known:
             hint = did_you_mean(name, known) or f" Its options are: {', '.join(known) or 'none'}."
@@ -45,9 +59,12 @@ class Model:
             if option.choices and given not in (*option.choices, option.default):
                 wanted = " or ".join(map(quoted, option.choices))
                 raise InputError(f"the option {option.name} of {self.name} is {quoted(given)}. Give {wanted}.")
+
+    def build(self, /, **options: Any) -> Puzzle:
+        self.check(options)
         if isinstance(self.offered, Puzzle):
             return self.offered
-        with _users_code(self.place.file):
+        with users_code(self.place.file):
             puzzle = self.offered(**options)
         if not isinstance(puzzle, Puzzle):
             raise ModelError(f"puzzle() gave {quoted(puzzle)}. End it with `return` and the Puzzle.", self.place)
@@ -89,11 +106,11 @@ def find_model(name: str, memory_limit: int | None = None) -> Model:
         raise InputError(f"a PDDL task is two files, each ending in .pddl. Give both: {usage}.", Place(name))
     built_in = name.lower().replace("_", "-")
     if built_in in built_in_names():
-        return _model(built_in, _run_built_in(built_in))
+        return Origin(built_in).run()
     if Path(name).suffix.lower() not in ("", ".py", ".pyw"):
         return _reader_of(name)
     if os.path.exists(name) or "." in name or os.sep in name:
-        return _model(name, _run_file(name))
+        return Origin(name, source_text(read_bytes(name), name)).run()
     hint = did_you_mean(name, built_in_names() + [path.name for path in Path().glob("*.py")])
     raise InputError(f"there is no puzzle {name!r}.{hint} Give a name from `fewest list`, or the path of a model file.")
 
@@ -103,7 +120,8 @@ def _reader_of(file: str) -> Model:
     for model in map(find_model, built_in_names()):
         if Path(file).suffix.lower() in model.extensions and callable(model.offered):
             options = [option for option in model.options if option.name != "file"]
-            return replace(model, name=file, options=options, offered=partial(model.offered, file=Path(file)))
+            offered = partial(model.offered, file=Path(file))
+            return replace(model, name=file, options=options, offered=offered, file=Path(file))
     if not os.path.exists(file):
         read_bytes(file)
     raise InputError(
@@ -122,34 +140,36 @@ def _run_built_in(name: str) -> types.ModuleType:
     return module
 
 
-def _run_file(file: str) -> types.ModuleType:
-    source = source_text(read_bytes(file), file)
+def _run_source(source: str, file: str) -> types.ModuleType:
     # The check for missing brackets reads the source from here, and Python alone could not decode every file.
     linecache.cache[file] = len(source), None, [f"{line}\n" for line in source.split("\n")], file
     # Dataclasses and type hints look a module up by its name.
     module = sys.modules["__fewest_model__"] = types.ModuleType("__fewest_model__")
     module.__file__ = file
-    with _users_code(file):
+    with users_code(file):
         exec(compile(source, file, "exec", dont_inherit=True), module.__dict__)
     return module
 
 
-def _model(name: str, module: types.ModuleType) -> Model:
+def _model(origin: Origin, module: types.ModuleType) -> Model:
     story, place = (module.__doc__ or "").strip(), Place(str(module.__file__))
     offered = getattr(module, "puzzle", None)
     if isinstance(offered, Puzzle):
-        return Model(name, story, [], place, offered)
+        return Model(origin.name, story, [], place, offered)
     if not callable(offered):
         raise ModelError(
             "this file offers no `puzzle`. Give that name to a Puzzle, or a function returning one.", place
         )
     if isinstance(offered, types.FunctionType):
         place = Place(offered.__code__.co_filename, offered.__code__.co_firstlineno)
-    return Model(name, story, options_of(offered, place), place, offered, getattr(module, "EXTENSIONS", ()))
+    extensions, split = getattr(module, "EXTENSIONS", ()), getattr(module, "LEVELS", None)
+    # A model may well use that name for a list of its own.
+    split = split if isinstance(split, types.FunctionType) else None
+    return Model(origin.name, story, options_of(offered, place), place, offered, extensions, origin, split)
 
 
 @contextlib.contextmanager
-def _users_code(file: str) -> Iterator[None]:
+def users_code(file: str) -> Iterator[None]:
     """Run it as a script would run, able to import its neighbours. What it raises becomes a `ModelError`."""
     folder = os.path.dirname(os.path.abspath(file))
     sys.path.append(folder)

@@ -10,8 +10,9 @@ Example: fewest solve rush-hour --board ..B.../..B.CC/AAB.../....../....../.....
 from itertools import product
 from pathlib import Path
 
-from fewest import DIRECTIONS, Cell, Puzzle, State, Table, all_of, implies, read_rush_hour
+from fewest import DIRECTIONS, Cell, Puzzle, State, Table, all_of, implies, read_rush_hour, rush_hour_levels
 
+LEVELS = rush_hour_levels
 EXAMPLE = "BB...C/D..E.C/DAAE.C/D..E../F...GG/F.HHH."
 
 

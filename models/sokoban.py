@@ -10,8 +10,9 @@ Example: fewest solve sokoban --board '######/#@$ .#/######' --metric moves
 from pathlib import Path
 from typing import Literal
 
-from fewest import DIRECTIONS, Cell, Puzzle, State, Table, read_sokoban
+from fewest import DIRECTIONS, Cell, Puzzle, State, Table, read_sokoban, sokoban_levels
 
+LEVELS = sokoban_levels
 EXTENSIONS = [".xsb", ".sok", ".slc"]
 EXAMPLE = "######/#    #/#@$$ #/# .# #/# .  #/######"
 

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import TextIO
 
@@ -14,6 +15,7 @@ from ..progress import Status
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _COLOURS = {"good": "32", "bad": "31", "unsure": "33", "faint": "2"}
 _QUIET_FOR = 0.5  # seconds
+_BAR_WIDTH = 24
 
 
 def prepare_streams() -> None:
@@ -43,13 +45,6 @@ def complain(text: str) -> None:
 @contextlib.contextmanager
 def live_progress() -> Iterator[Callable[[Status], None] | None]:
     """A `watch` that keeps one line up to date during long work, or None if standard error is no terminal."""
-    shown = 0
-
-    def show(line: str) -> None:
-        nonlocal shown
-        line = line[: (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1]
-        print(f"\r{line:<{shown}}\r", end="", file=sys.stderr, flush=True)
-        shown = len(line)
 
     def watch(status: Status) -> None:
         counts = {
@@ -62,8 +57,42 @@ def live_progress() -> Iterator[Callable[[Status], None] | None]:
             parts = [f"{name} {number:,}" for name, number in counts.items() if number is not None]
             show("  " + ", ".join([*parts, f"{status.seconds:.1f} s"]))
 
-    try:
+    with _live_line() as show:
         yield watch if _is_terminal(sys.stderr) else None
+
+
+@contextlib.contextmanager
+def progress_bar(noun: str) -> Iterator[Callable[[int, int], None]]:
+    """A function to call with how many are done, and of how many. It draws only if standard error is a terminal."""
+    first: tuple[float, int] | None = None
+
+    def advance(done: int, total: int) -> None:
+        nonlocal first
+        began, before = first = first or (time.monotonic(), done)
+        line = f"  [{'#' * (_BAR_WIDTH * done // total):-<{_BAR_WIDTH}}] {done:,} of {total:,} {noun}"
+        if before < done < total:
+            minutes, seconds = divmod(round((time.monotonic() - began) / (done - before) * (total - done)), 60)
+            line += f", about {minutes // 60}:{minutes % 60:02}:{seconds:02} left"
+        if _is_terminal(sys.stderr):
+            show(line)
+
+    with _live_line() as show:
+        yield advance
+
+
+@contextlib.contextmanager
+def _live_line() -> Iterator[Callable[[str], None]]:
+    """A line of the terminal that is written over, and wiped at the end."""
+    shown = 0
+
+    def show(line: str) -> None:
+        nonlocal shown
+        line = line[: (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1]
+        print(f"\r{line:<{shown}}\r", end="", file=sys.stderr, flush=True)
+        shown = len(line)
+
+    try:
+        yield show
     finally:
         if shown:
             show("")

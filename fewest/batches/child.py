@@ -1,0 +1,63 @@
+"""The program of a worker process: it solves the levels that arrive, pickled, on its standard input.
+
+It answers each twice: with None when it begins, and then with the record. So it is free to end between two levels.
+"""
+
+import contextlib
+import ctypes
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+from queue import Empty, SimpleQueue
+from typing import BinaryIO
+
+import psutil
+
+from .tasks import Level, Work, solve_level
+
+_MOST_IDLE = 10  # seconds; on a cluster, nobody says that the batch is over
+_MOST_KEPT = 256 * 2**20  # bytes still held after a level, which would come on top of the next one's limit
+_PR_SET_PDEATHSIG = 1
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        # The listener cannot notice the parent's death while compiled code holds the interpreter's lock.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)
+    gc.set_threshold(200_000, 50, 1000)
+    # A model may print, or even read.
+    requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+
+    def answer(message: object) -> None:
+        pickle.dump(message, answers)
+        answers.flush()
+
+    waiting: SimpleQueue[tuple[Work, Level]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, waiting), daemon=True).start()
+    with contextlib.suppress(Empty, BrokenPipeError):
+        while True:
+            work, level = waiting.get(timeout=_MOST_IDLE)
+            answer(None)
+            answer(solve_level(work, level))
+            if psutil.Process().memory_info().rss > _MOST_KEPT:
+                break
+    os._exit(0)
+
+
+def _listen(requests: BinaryIO, waiting: SimpleQueue[tuple[Work, Level]]) -> None:
+    """The input ends when the parent does, however that comes about."""
+    try:
+        while True:
+            waiting.put(pickle.load(requests))
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+"""Solves levels on this machine's cores: a thread for each job, which waits on a worker process."""
+
+import os
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from ..memory import Memory
+from .tasks import Level, Record, Work
+from .worker import Worker
+
+_LEAST_SHARE = 256 * 2**20  # bytes for each job, when their number is ours to choose
+
+
+class LocalPool:
+    def __init__(self, work: Work, jobs: int | None, levels: int) -> None:
+        memory = Memory(None).left()
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        jobs = min(levels, jobs or max(1, min(cores, int(memory // (work.memory_limit or _LEAST_SHARE)))))
+        self._jobs = jobs
+        self._work = replace(work, memory_limit=work.memory_limit or max(1, memory // jobs))
+        self._threads = ThreadPoolExecutor(jobs)
+        self._workers: dict[int, Worker] = {}
+        self._closing = threading.Event()
+
+    def room(self) -> int:
+        return 2 * self._jobs
+
+    def submit(self, level: Level) -> Future[Record]:
+        return self._threads.submit(self._solve, level)
+
+    def record(self, future: Future[Record], number: int) -> Record:
+        return future.result()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            worker.close()
+
+    def _solve(self, level: Level) -> Record:
+        worker = self._workers.setdefault(threading.get_ident(), Worker())
+        return worker.solve(self._work, level, self._closing.is_set)

@@ -1,0 +1,70 @@
+"""What a worker is asked to do, and the record that it answers with."""
+
+import pickle
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from ..errors import FewestError, LimitError
+from ..formats.levels import Excerpt
+from ..formats.result_json import result_json
+from ..loading import Origin
+from ..results import Result, Undecided
+from ..solving import solve
+
+Record: TypeAlias = dict[str, Any]
+VERDICTS = ("shortest", "impossible", "undecided", "invalid", "failed")
+
+
+class Level(NamedTuple):
+    """`content` is what the model's `LEVELS` yielded, or None if the model reads the whole file."""
+
+    number: int
+    content: object
+
+
+@dataclass(frozen=True)
+class Work:
+    """What all the levels of a batch share."""
+
+    origin: Origin
+    options: bytes  # Pickled, since one may be of an Enum that exists only once the model has run.
+    paths: Mapping[str, str]  # the options that name files, `file` among them
+    runner: str
+    max_moves: int | None
+    time_limit: float | None
+    memory_limit: int | None
+    contents: Mapping[str, bytes] = field(default_factory=dict)  # of those files, for a machine that lacks them
+
+
+def solve_level(work: Work, level: Level) -> Record:
+    """The model is run afresh, so that nothing passes from one level to the next."""
+    began = time.monotonic()
+    try:
+        model = work.origin.run()
+        options = pickle.loads(work.options) | {"level": 1 if isinstance(level.content, str) else level.number}
+        options |= {each.name: each.read(work.paths[each.name]) for each in model.options if each.name in work.paths}
+        if not isinstance(level.content, str | None):
+            options["file"] = excerpt = Excerpt(work.paths["file"])
+            excerpt.number, excerpt.level = level
+        puzzle = model.build(**options)
+        left = None if work.time_limit is None else max(0.0, work.time_limit - (time.monotonic() - began))
+        return _record(solve(puzzle, work.runner, work.max_moves, left, memory_limit=work.memory_limit), level.number)
+    except FewestError as error:
+        verdict, reason = "undecided" if isinstance(error, LimitError) else "invalid", str(error)
+    except Exception as error:
+        verdict, reason = "failed", f"internal error, which is a bug in Fewest: {type(error).__name__}: {error}"
+    return unsolved(work, level.number, verdict, reason, time.monotonic() - began)
+
+
+def unsolved(work: Work, number: int, verdict: str, reason: str, seconds: float) -> Record:
+    """The record of a level for which no runner gave a result."""
+    result = Undecided(puzzle=work.origin.name, reason=reason, runner=work.runner, seconds=seconds, lower_bound=0)
+    return _record(result, number) | {"verdict": verdict, "lower_bound": 0 if verdict == "undecided" else None}
+
+
+def _record(result: Result, number: int) -> Record:
+    content = result_json(result)
+    del content["states"]
+    return {"format": content["format"], "level": number, **content}

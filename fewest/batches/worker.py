@@ -1,0 +1,139 @@
+"""Keeps one worker process, and replaces it when it dies or hangs."""
+
+import contextlib
+import math
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+import psutil
+
+from ..errors import InternalError
+from ..progress import OUT_OF_TIME
+from .tasks import Level, Record, Work, unsolved
+
+_GRACE = 3.0  # seconds past the time limit, in which a runner may stop by itself and give its bound
+_START_UP = 60.0  # seconds
+_POLL = 0.1  # seconds
+
+
+class Worker:
+    """For the use of one thread. On Linux the process dies with that thread."""
+
+    def __init__(self) -> None:
+        self._process: _Process | None = None
+
+    def solve(self, work: Work, level: Level, cancelled: Callable[[], bool]) -> Record:
+        contents = dict(work.contents)
+        if isinstance(level.content, str):
+            contents["file"] = level.content.encode()
+        if not contents:
+            return self._solve(work, level, cancelled)
+        with tempfile.TemporaryDirectory(prefix="fewest-", ignore_cleanup_errors=True) as folder:
+            copies = {name: str(Path(folder, name, Path(work.paths[name]).name)) for name in contents}
+            for name, copy in copies.items():
+                Path(copy).parent.mkdir()
+                Path(copy).write_bytes(contents[name])
+            record = self._solve(replace(work, paths={**work.paths, **copies}, contents={}), level, cancelled)
+        for name, copy in copies.items():
+            record["reason"] = record["reason"].replace(copy, work.paths[name])
+        return record
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._process.end()
+            self._process = None
+
+    def _solve(self, work: Work, level: Level, cancelled: Callable[[], bool]) -> Record:
+        try:
+            process, began = self._begin(work, level, cancelled), time.monotonic()
+            try:
+                record = process.receive(math.inf if work.time_limit is None else work.time_limit + _GRACE, cancelled)
+                assert record is not None
+                return record
+            except TimeoutError:
+                reason = f"{OUT_OF_TIME}, and the worker had to be stopped"
+            except EOFError:
+                status = process.end()
+                reason = f"the worker died, {f'of signal {-status}' if status < 0 else f'with status {status}'}"
+        except CancelledError:
+            self.close()
+            raise
+        self.close()
+        return unsolved(work, level.number, "undecided", reason, time.monotonic() - began)
+
+    def _begin(self, work: Work, level: Level, cancelled: Callable[[], bool]) -> "_Process":
+        """A process that ends before it has begun a level costs nothing."""
+        for _ in range(3):
+            process = self._process = self._process or _Process()
+            with contextlib.suppress(OSError, EOFError):
+                process.send((work, level))
+                process.receive(_START_UP, cancelled)
+                return process
+            self.close()
+        raise InternalError("a worker process could not be started")
+
+
+class _Process:
+    """Started as a program rather than by `multiprocessing`, which would run the user's script again."""
+
+    def __init__(self) -> None:
+        self._popen = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.child"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            # Ctrl-C is for the parent alone, or a level would be recorded as dead.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._answers: SimpleQueue[Record | EOFError | None] = SimpleQueue()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def send(self, request: object) -> None:
+        assert self._popen.stdin is not None
+        pickle.dump(request, self._popen.stdin)
+        self._popen.stdin.flush()
+
+    def receive(self, seconds: float, cancelled: Callable[[], bool]) -> Record | None:
+        # Polls are counted in place of the clock, so that a suspended batch does not wake to find its time gone.
+        while seconds > 0:
+            if cancelled():
+                raise CancelledError
+            with contextlib.suppress(Empty):
+                if isinstance(answer := self._answers.get(timeout=_POLL), EOFError):
+                    raise answer
+                return answer
+            seconds -= _POLL
+        raise TimeoutError
+
+    def end(self) -> int:
+        """Kill it, with whatever the model has started, and give its exit status."""
+        if self._popen.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                for descendant in psutil.Process(self._popen.pid).children(recursive=True):
+                    descendant.kill()
+            self._popen.kill()
+        assert self._popen.stdin is not None
+        with contextlib.suppress(OSError):
+            self._popen.stdin.close()
+        self._listener.join(1)
+        return self._popen.wait()
+
+    def _listen(self) -> None:
+        assert self._popen.stdout is not None
+        with self._popen.stdout as stream, contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                self._answers.put(pickle.load(stream))
+        self._answers.put(EOFError())
+        self._popen.wait()
