@@ -4,6 +4,7 @@ Each Dask thread keeps a worker process, as a local job does. So a level that ha
 """
 
 import contextlib
+import logging
 import pickle
 import threading
 import time
@@ -59,7 +60,13 @@ class ClusterPool:
             return future.result()
 
     def close(self) -> None:
-        self._client.close()
+        # A client that is still trying to reconnect logs a traceback when it is closed.
+        log = logging.getLogger("distributed.client")
+        disabled, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = disabled
 
     @contextlib.contextmanager
     def _blamed(self) -> Iterator[None]:
