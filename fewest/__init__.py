@@ -13,8 +13,8 @@ from .errors import FewestError, InputError, InternalError, LimitError, ModelErr
 from .exports import export, save_pddl
 from .formats.blocks import read_blocks
 from .formats.boards import read_board, read_tiles
-from .formats.rush_hour import read_rush_hour
-from .formats.sokoban import SokobanLevel, read_sokoban
+from .formats.rush_hour import read_rush_hour, rush_hour_levels
+from .formats.sokoban import SokobanLevel, read_sokoban, sokoban_levels
 from .language.arrays import Array
 from .language.expr import Expr
 from .language.functions import all_of, any_of, count, greatest, if_else, implies, least
@@ -35,6 +35,7 @@ from .tracing import TraceEvent, trace
 
 # Solving needs none of these, so each is loaded when it is first asked for.
 _ON_DEMAND = {
+    "batches.running": ["BatchSummary", "batch"],
     "certificates": ["Accepted", "Rejected", "certify", "verify"],
     "pddl": ["load_pddl"],
     "plans": ["all_plans", "count_plans"],
@@ -44,6 +45,7 @@ _ON_DEMAND = {
     "teaching.showing": ["Listing", "show"],
 }
 if TYPE_CHECKING:
+    from .batches.running import BatchSummary, batch
     from .certificates import Accepted, Rejected, certify, verify
     from .pddl import load_pddl
     from .plans import all_plans, count_plans
@@ -69,6 +71,7 @@ __all__ = [
     "DIRECTIONS",
     "Accepted",
     "Array",
+    "BatchSummary",
     "Board",
     "Cell",
     "Comparison",
@@ -102,6 +105,7 @@ __all__ = [
     "all_of",
     "all_plans",
     "any_of",
+    "batch",
     "certify",
     "check",
     "compare",
@@ -123,10 +127,12 @@ __all__ = [
     "read_tiles",
     "require_between",
     "require_length",
+    "rush_hour_levels",
     "save_html",
     "save_pddl",
     "save_svg",
     "show",
+    "sokoban_levels",
     "solve",
     "trace",
     "verify",
