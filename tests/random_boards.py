@@ -41,11 +41,11 @@ def true_distances(puzzle):
 
 
 def _sokoban(chance):
-    cells = list("@$.$." + " " * 13 + "##")
+    cells = list("@$.$." + " " * 6 + "#")
     chance.shuffle(cells)
     # Boxes along the walls are nearly always stuck, so most levels get a corridor round them.
     rim = chance.choice(["#", "# ", "# "])
-    rows = [rim + "".join(cells[first : first + 5]) + rim[::-1] for first in range(0, 20, 5)]
+    rows = [rim + "".join(cells[first : first + 4]) + rim[::-1] for first in range(0, 12, 4)]
     edge = ["#" * len(rows[0]), "#" + " " * (len(rows[0]) - 2) + "#"][: len(rim)]
     return load("sokoban", board="/".join(edge + rows + edge[::-1]), metric="pushes")
 
