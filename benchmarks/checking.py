@@ -3,6 +3,7 @@
 The net figures leave out a run on a tiny certificate.
 """
 
+import json
 import sys
 import tempfile
 from pathlib import Path
@@ -41,11 +42,32 @@ def puzzle(size: int) -> Puzzle:
 WRITE = "import sys, fewest.proving as p, fewest.cli.main as m; p._SHORT_LIST = int(sys.argv[1]); m.main(sys.argv[2:])"
 
 
+def by_hand(lights: int, kind: str) -> dict[str, object]:
+    """Each light counts 1 when it is off. No move raises that by more than 1 or, in pairs, changes it modulo 2."""
+    names = [f"lit[{number}]" for number in range(lights)]
+    argument = {
+        "kind": kind,
+        "facts": {"permutations": [], "exclusions": []},
+        "weights": {one: [1, 0] for one in names},
+    }
+    if kind == "weighting":
+        return {
+            "verdict": "shortest",
+            "cost": lights,
+            "plan": names,
+            "argument": argument | {"goal_sums": [], "scale": 1},
+        }
+    return {"verdict": "impossible", "cost": None, "plan": None, "argument": argument | {"signs": [], "modulus": 2}}
+
+
 def checked(folder: Path, words: list[str], kind: str) -> tuple[int, Run]:
     """The certificate's bytes, and the run that verifies it."""
     file = folder / "proof.json"
-    budget = "0" if kind == "refutation" else "10000000"
-    run_once([sys.executable, "-c", WRITE, budget, "solve", *words, "--certificate", str(file)], CAP)
+    if kind in ("weighting", "invariant"):
+        file.write_text(json.dumps({"format": 1} | by_hand(int(words[-1]), kind)))
+    else:
+        budget = "0" if kind == "refutation" else "10000000"
+        run_once([sys.executable, "-c", WRITE, budget, "solve", *words, "--certificate", str(file)], CAP)
     run = measure([sys.executable, "-m", "fewest", "verify", *words, str(file), "--json"], CAP)
     if f'"{kind}"' not in (run.output or ""):
         raise SystemExit(f"{' '.join(words)} was not verified by a {kind}: {run.errors}")
@@ -61,10 +83,10 @@ def main() -> None:
         (ring := folder / "ring.py").write_text(RING)
         (counter := folder / "counter.py").write_text(COUNTER)
         pairs = {
-            "weighting": [[str(ring), "--size", size] for size in ("60", "600")],
-            "invariant": [[str(ring), "--pairs", "--size", size] for size in ("59", "599")],
+            "weighting": [[str(ring), "--size", size] for size in ("1000", "10000")],
+            "invariant": [[str(ring), "--pairs", "--size", size] for size in ("1001", "10001")],
             "layers": [[str(counter), "--size", size] for size in ("500", "5000")],
-            "refutation": [["hanoi", "--discs", discs, "--pegs", "4"] for discs in ("7", "8")],
+            "refutation": [["hanoi", "--discs", discs, "--pegs", "4"] for discs in ("7", "9")],
         }
         _, base = checked(folder, ["river"], "layers")
         for kind, lines in pairs.items():

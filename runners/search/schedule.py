@@ -29,6 +29,7 @@ _WATCHER_BITS = 12
 _PATTERN_SIZES = [(16, 8), (20, 30), (24, None)]
 _ROUNDS_OF_TRIAL = 6
 _TURNS_OF_LEADER = 16
+_NARROW_DEPTH = 100  # moves
 
 
 def search(space: Space, forced: str | None) -> None:
@@ -77,6 +78,7 @@ def _chosen(space: Space) -> Method:
     # IDA* joins a sweep that takes a while, and goes on alone if the sweep runs out of memory.
     with contextlib.suppress(OutOfRoom):
         yield from sweep.opening()
+        yield from sweep.while_narrow()
     if progress.settled:
         return
     deepener = Deepening(space, Guide(space, sweep.watchers))
@@ -118,6 +120,14 @@ class _Sweep:
                 self.method = BestFirst(space, informed)
                 self.rounds = self.method.rounds()
         yield from islice(self.rounds, _ROUNDS_OF_TRIAL)
+
+    def while_narrow(self) -> Method:
+        """If the opening went deep, go on alone while each round covers a layer. IDA* is no use on so thin a puzzle."""
+        unit = self._space.rules.cheapest_move
+        wanted = _NARROW_DEPTH * unit
+        while self.method.bound >= wanted:
+            wanted = self.method.bound + _ROUNDS_OF_TRIAL * unit
+            yield from islice(self.rounds, _ROUNDS_OF_TRIAL)
 
 
 def _side_by_side(space: Space, sweep: _Sweep, deepener: Deepening, deepening: Method) -> Method:

@@ -12,6 +12,17 @@ from llvmlite import binding as llvm
 from . import cache as disk
 from .records import Array, Record
 
+# The loops are short and wait on memory. LLVM's standard pipeline takes several times as long, and gains little.
+_PASSES = (
+    "sroa",
+    "always_inliner",
+    "global_dead_code_eliminate",
+    "simplify_cfg",
+    "new_gvn",
+    "instruction_combine",
+    "simplify_cfg",
+)
+
 
 @cache
 def source_key() -> bytes:
@@ -55,9 +66,8 @@ def _object_code(kernel: Callable[..., Any], width: int, effort: int, machine: A
     module = llvm.parse_assembly(translate(kernel, width))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=effort)
-    # The loops are short and wait on memory, so these would only add to the time taken to compile.
-    options.loop_vectorization = options.loop_interleaving = options.loop_unrolling = False
-    builder = llvm.create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)
+    passes = llvm.create_new_module_pass_manager()
+    for name in _PASSES if effort else ():
+        getattr(passes, f"add_{name}_pass")()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=effort)))
     return bytes(machine.emit_object(module))

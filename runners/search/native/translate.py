@@ -37,6 +37,7 @@ _COMPARISONS: dict[type, str] = {
 }
 
 # The tags tell LLVM that writing to an array never changes a record.
+_MOST_LINES_INLINED = 150
 _PREAMBLE = """
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 declare i64 @llvm.smin.i64(i64, i64)
@@ -66,9 +67,14 @@ class _Location(NamedTuple):
 
 def translate(kernel: Kernel, width: int) -> str:
     """A module in which the kernel is called `entry`."""
-    needed, parts = [kernel], [_PREAMBLE]
+    needed, texts = [kernel], []
     for function in needed:
-        parts.append(_Function(function, width, needed).text)
+        texts.append(_Function(function, width, needed).text)
+    parts, whole = [_PREAMBLE], "".join(texts)
+    for function, text in zip(needed, texts, strict=True):
+        # Its name stands once where it is defined, and once for each call.
+        inlined = whole.count(f"{_name(function)}(") <= 2 or text.count("\n") <= _MOST_LINES_INLINED
+        parts.append(text.replace(" nounwind", " nounwind alwaysinline", 1) if inlined else text)
     parameters = ", ".join(f"i64 %{name}" for name in inspect.signature(kernel).parameters)
     call = f"%result = call i64 {_name(kernel)}({parameters})"
     return "\n".join([*parts, f"define i64 @entry({parameters}) nounwind {{\n{call}\nret i64 %result\n}}"])
