@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,7 @@ from .tasks import Level, Record, Work, unsolved
 _GRACE = 3.0  # seconds past the time limit, in which a runner may stop by itself and give its bound
 _START_UP = 60.0  # seconds
 _POLL = 0.1  # seconds
+_SHUT_DOWN = 1.0  # seconds that may pass between the SIGTERM to a worker and the one to its batch
 
 
 class Worker:
@@ -63,7 +65,8 @@ class Worker:
             except TimeoutError:
                 reason = f"{OUT_OF_TIME}, and the worker had to be stopped"
             except EOFError:
-                status = process.end()
+                if (status := process.end()) == -signal.SIGTERM:
+                    _await_shutdown(cancelled)
                 reason = f"the worker died, {f'of signal {-status}' if status < 0 else f'with status {status}'}"
         except CancelledError:
             self.close()
@@ -81,6 +84,14 @@ class Worker:
                 return process
             self.close()
         raise InternalError("a worker process could not be started")
+
+
+def _await_shutdown(cancelled: Callable[[], bool]) -> None:
+    """A service manager or a job queue ends all of a batch's processes together, which says nothing about the level."""
+    for _ in range(round(_SHUT_DOWN / _POLL)):
+        time.sleep(_POLL)
+        if cancelled():
+            raise CancelledError
 
 
 class _Process:

@@ -100,6 +100,18 @@ def test_a_running_batch_keeps_out_a_second_and_takes_its_workers_with_it(
         assert (first.returncode, output.splitlines()[0]) == (130, "3 levels: 1 shortest, 2 still to do.")
 
 
+def test_a_level_is_not_recorded_as_dead_when_every_process_is_told_to_end(
+    counting, records, start, until, hung_worker, is_gone, tmp_path
+):
+    running = start("fewest", *counting(1, "hang"), "--jobs", 1)
+    worker = hung_worker(tmp_path)
+    os.kill(worker, signal.SIGTERM)
+    until(lambda: is_gone(worker))
+    running.terminate()
+    assert running.wait() == -signal.SIGTERM
+    assert outcomes(records()) == [(1, "shortest", 1)]
+
+
 def test_results_from_anything_else_are_refused_and_left_alone(here, counting, tmp_path):
     (tmp_path / "extra").write_text("1")
     words = [*counting(1, 2), "--extra", "extra"]
