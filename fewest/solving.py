@@ -8,7 +8,7 @@ from .analysis.goals import OutOfReach, plainly_impossible
 from .errors import InputError, InternalError, did_you_mean
 from .language.draft import Draft
 from .language.puzzle import Puzzle, draft_of
-from .language.state import State
+from .language.state import State, draft_behind
 from .progress import OUT_OF_MEMORY, LimitReached, Progress, Status
 from .results import Impossible, Interrupted, Result, Shortest, Undecided
 from .rules.interpreter import Interpreter, Step
@@ -41,9 +41,7 @@ def solve(
     Ctrl-C raises `Interrupted`.
     """
     draft = draft_of(puzzle)
-    if runner not in RUNNERS:
-        hint = did_you_mean(str(runner), RUNNERS)
-        raise InputError(f"there is no runner {runner!r}.{hint} The runners are {', '.join(RUNNERS)}.")
+    require_runner(runner)
     progress = Progress(max_moves, time_limit, memory_limit, watch)
     progress.runner = "cpsat" if runner == "auto" else runner
     try:
@@ -76,6 +74,23 @@ def solve(
     )
 
 
+def require_runner(runner: str) -> None:
+    if runner not in RUNNERS:
+        hint = did_you_mean(str(runner), RUNNERS)
+        raise InputError(f"there is no runner {runner!r}.{hint} The runners are {', '.join(RUNNERS)}.")
+
+
+def require_result_of(draft: Draft, result: object) -> None:
+    """A result has no rules if the work ended before they were checked. Then only its name and states can tell."""
+    if (
+        not isinstance(result, Result)
+        or result.puzzle != draft.name
+        or result._rules not in (draft.checked, None)
+        or (not isinstance(result, Impossible) and result.states and draft_behind(result.states[0]) is not draft)
+    ):
+        raise InputError("the result is not that of this puzzle as it now stands. Solve it again, or give no result.")
+
+
 def checked_rules(draft: Draft, tick: Callable[[], None]) -> Rules:
     """The puzzle's frozen rules, known to be free of faults."""
     if draft.checked is None:
@@ -91,8 +106,7 @@ def decided(puzzle: Puzzle, result: Result | None, progress: Progress) -> tuple[
     rules = checked_rules(draft, progress.tick)
     if result is None:
         result = solve(puzzle, time_limit=progress.time_left, memory_limit=progress.memory_limit)
-    if not isinstance(result, Shortest | Impossible | Undecided) or result._rules not in (rules, None):
-        raise InputError("the result is not that of this puzzle as it now stands. Solve it again, or give no result.")
+    require_result_of(draft, result)
     if isinstance(result, Undecided):
         raise LimitReached(f"there is no verdict, since {result.reason}")
     return rules, result
@@ -125,6 +139,7 @@ def _undecided(draft: Draft, progress: Progress, cause: str) -> Undecided:
         plan=None if best is None else tuple(step.move for step in best),
         states=None if best is None else states_along(draft, best),
         cost=progress.best_cost,
+        _rules=draft.checked,
     )
 
 

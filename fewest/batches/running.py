@@ -15,7 +15,7 @@ from ..errors import InputError, Place
 from ..formats.levels import File
 from ..loading import Model, find_model
 from ..progress import check_limits
-from ..solving import DEFAULT_RUNNER, RUNNERS
+from ..solving import DEFAULT_RUNNER, require_runner
 from ..wording import plain, quoted
 from .cluster import ClusterPool
 from .collection import Collection, digest, file_digest
@@ -67,8 +67,7 @@ def batch(
     """
     began, selection = time.monotonic(), select(levels)
     check_limits(max_moves, time_limit, memory_limit)
-    if runner not in RUNNERS:
-        raise InputError(f"there is no runner {runner!r}. The runners are {', '.join(RUNNERS)}.")
+    require_runner(runner)
     if jobs is not None and (type(jobs) is not int or jobs < 1):
         raise InputError(f"the number of jobs must be a whole number, 1 or more, not {quoted(jobs)}.")
     model, options = puzzle if isinstance(puzzle, Model) else find_model(os.fspath(puzzle)), dict(options or {})
@@ -168,8 +167,8 @@ def _work_through(
                 return
             with contextlib.suppress(Empty):
                 future = finished.get(timeout=_REPORT_EVERY)
-                results.add(pool.record(future, in_flight[future]))
-                del in_flight[future]
+                # Taken out first, or an interruption just after its line is written would have it written again.
+                results.add(pool.record(future, in_flight.pop(future)))
     finally:
         pool.close()
         # However the batch ends, what was solved is kept.

@@ -4,10 +4,9 @@ import os
 
 from ..errors import InputError
 from ..language.puzzle import Puzzle, draft_of
-from ..language.state import draft_behind
 from ..progress import check_limits
-from ..results import Impossible, Result
-from ..solving import solve
+from ..results import Result
+from ..solving import require_result_of, solve
 
 
 def save_html(
@@ -63,11 +62,5 @@ def _solved(
     if result is None:
         result = solve(puzzle, time_limit=time_limit, memory_limit=memory_limit)
         return result, None if time_limit is None else max(0.0, time_limit - result.seconds)
-    if (
-        not isinstance(result, Result)
-        or result.puzzle != draft.name
-        or result._rules not in (draft.checked, None)
-        or (not isinstance(result, Impossible) and result.states and draft_behind(result.states[0]) is not draft)
-    ):
-        raise InputError("the result is not that of this puzzle as it now stands. Solve it again, or give no result.")
+    require_result_of(draft, result)
     return result, time_limit

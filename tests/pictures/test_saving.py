@@ -79,6 +79,16 @@ def test_without_a_verdict_the_page_has_the_best_plan_so_far(tmp_path):
     assert "up to distance 3, because the search got no further" in page
 
 
+def test_a_bound_that_was_proved_before_the_rules_changed_is_refused():
+    puzzle = load("river")
+    undecided = solve(puzzle, "constraint", max_moves=3)
+    save_svg(puzzle, "a.svg", undecided)
+    with puzzle.move("wait"):
+        pass
+    with pytest.raises(InputError, match="not that of this puzzle"):
+        save_svg(puzzle, "a.svg", undecided)
+
+
 def test_the_library_solves_if_need_be_and_refuses_another_puzzles_result(tmp_path):
     puzzle = load("hanoi", discs=0)
     save_svg(puzzle, "a.svg")
