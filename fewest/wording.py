@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import unicodedata
 from collections.abc import Iterable
 from enum import Enum
 from itertools import islice
@@ -28,6 +29,14 @@ def plain(value: object) -> str:
 def is_plain_tuple(value: object) -> TypeGuard[tuple[object, ...]]:
     """A tuple with no name of its own to be written by, as a Cell has."""
     return isinstance(value, tuple) and type(value).__str__ is object.__str__
+
+
+def breadth(text: str) -> int:
+    """How many cells the text fills, on a terminal or in any font of fixed width."""
+    if text.isascii():
+        return len(text)
+    letters = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
 
 
 def some(texts: Iterable[str], most: int = 8) -> str:

@@ -1,6 +1,5 @@
 """A result as text: each move with the picture of the state after it, then the verdict and why it holds."""
 
-import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -9,7 +8,7 @@ from ..language.state import State, draft_behind
 from ..results import Impossible, Result, Shortest
 from ..rules.parts import Move
 from ..tracing import TraceEvent
-from ..wording import plain, plural
+from ..wording import breadth, plain, plural
 
 _DEEPEST_INDENT = 30
 
@@ -103,14 +102,6 @@ def indented(picture: str, spaces: int) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    padded = ((cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)) for row in rows)
+    widths = [max(map(breadth, column)) for column in zip(*rows, strict=True)]
+    padded = ((cell + " " * (width - breadth(cell)) for cell, width in zip(row, widths, strict=True)) for row in rows)
     return "\n".join("   ".join(cells).rstrip() for cells in padded)
-
-
-def _width(text: str) -> int:
-    """How many cells of a terminal the text fills."""
-    if text.isascii():
-        return len(text)
-    letters = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)

@@ -2,7 +2,6 @@
 
 import html
 import re
-import unicodedata
 
 # What XML forbids, what cannot be seen, and what would turn the text after it round.
 _UNSHOWN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -25,13 +24,6 @@ def isolated(text: str) -> str:
 def clipped(text: str, most: int) -> str:
     shown = visible(text[: most + 1])
     return shown if len(shown) <= most else shown[: most - 1] + "…"
-
-
-def breadth(text: str) -> int:
-    """How many letters of a fixed-width font the text is as wide as."""
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(one) in "WF" else not unicodedata.combining(one) for one in text)
 
 
 def number(value: float) -> str:

@@ -4,8 +4,8 @@ from itertools import islice
 
 from ..language.picture import COLOURS, FAINT, Shape
 from ..language.state import State, draft_behind, painted
-from ..wording import plain
-from .markup import breadth, clipped
+from ..wording import breadth, plain
+from .markup import clipped
 from .shapes import LETTER, TEXT_SIZE
 
 _MOST_LINES = 100

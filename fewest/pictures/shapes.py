@@ -1,7 +1,8 @@
 """One shape as SVG. It uses no style sheet and no id, so it looks the same in a page, a file and a notebook."""
 
 from ..language.picture import COLOURS, FAINT, Shape
-from .markup import breadth, clipped, escaped, number, tag
+from ..wording import breadth
+from .markup import clipped, escaped, number, tag
 
 UNIT = 40  # SVG's units in one of a picture's
 TEXT_SIZE = 0.48

@@ -7,9 +7,10 @@ from ..formats.report import verdict_text
 from ..language.draft import Draft
 from ..language.state import State
 from ..results import Result
+from ..wording import breadth
 from .album import FONT, Album
 from .film import LONGEST_NAME, Still, course, film, strip, strip_length
-from .markup import breadth, clipped, escaped, number, tag
+from .markup import clipped, escaped, number, tag
 
 _WIDEST, _NARROWEST, _MARGIN, _GAP = 920, 440, 18, 20
 _LINE, _LETTER, _TITLE_LETTER = 18, 7.6, 12.5  # pixels
