@@ -1,11 +1,12 @@
 import contextlib
+import functools
 import random
 import re
 
 import pytest
 from random_puzzles import for_seeds
 
-from fewest import Cell, InputError, read_blocks, read_board, read_rush_hour, read_sokoban, read_tiles
+from fewest import Cell, InputError, read_blocks, read_board, read_rush_hour, read_sokoban, read_tiles, sokoban_levels
 from fewest.formats import text as text_files
 
 ONE = "#####\n#@$.#\n#####\n"
@@ -119,7 +120,10 @@ def test_xml_entities_are_not_expanded_and_a_cut_file_keeps_its_whole_levels(sav
         read_sokoban(path, 3)
 
 
-def test_the_three_microban_files_hold_the_same_levels(data):
+def test_the_three_microban_files_hold_the_same_levels(data, monkeypatch):
+    # Each file is divided once, rather than again for every level.
+    divided = functools.cache(lambda lines: list(sokoban_levels(lines)))
+    monkeypatch.setattr("fewest.formats.sokoban.sokoban_levels", lambda lines: divided(tuple(lines)))
     for level in range(1, 156):
         paths = (data / "sokoban" / name for name in ("microban.xsb", "microban.slc", "microban-crlf.txt"))
         first, *others = (read_sokoban(path, level) for path in paths)
