@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
 
 from .. import limits
 from ..errors import InputError, Place, did_you_mean
@@ -46,20 +47,29 @@ def typed(items: Sequence[Item]) -> Iterator[tuple[Item, list[Word]]]:
             continue
         kind = Word(item.text[1:], item.place) if item.text != "-" else next(rest, item)
         either = kind.items[1:] if isinstance(kind, Group) and kind.head == "either" else [kind]
-        if kind is item or not all(isinstance(one, Word) for one in either):
+        if kind is item or not either or not all(isinstance(one, Word) for one in either):
             raise expected("a type", kind)
         yield from ((one, [name for name in either if isinstance(name, Word)]) for one in waiting)
         waiting = []
     yield from ((one, [Word("object", one.place)]) for one in waiting)
 
 
+class _Parameter(NamedTuple):
+    name: str  # one that no other parameter in force has
+    types: list[str]
+
+
+Scope: TypeAlias = dict[str, _Parameter]
+
+
 @dataclass
 class Vocabulary:
-    """`objects` has the objects of each type, and `predicates` and `functions` how many arguments each takes."""
+    """`objects` has the objects of each type, and `predicates` and `functions` the types of their arguments."""
 
     objects: dict[str, dict[str, None]] = field(default_factory=lambda: {"object": {}})
-    predicates: dict[str, int] = field(default_factory=lambda: {"=": 2})
-    functions: dict[str, int] = field(default_factory=lambda: {TOTAL_COST: 0})
+    parents: dict[str, list[str]] = field(default_factory=dict)
+    predicates: dict[str, list[list[str]]] = field(default_factory=lambda: {"=": [["object"], ["object"]]})
+    functions: dict[str, list[list[str]]] = field(default_factory=lambda: {TOTAL_COST: []})
 
     def type_of(self, name: Word) -> str:
         if name.text not in self.objects:
@@ -67,16 +77,26 @@ class Vocabulary:
             raise InputError(f"there is no type `{name.text}`.{hint} Declare it in (:types ...).", name.place)
         return name.text
 
-    def parameters(self, items: Sequence[Item]) -> Parameters:
-        found: dict[str, list[str]] = {}
-        for item, kinds in typed(items):
-            if not (name := word(item, "a parameter")).startswith("?") or name in found:
-                raise expected("a new parameter, such as ?x,", item)
-            found[name] = list({one: None for kind in kinds for one in self.objects[self.type_of(kind)]})
+    def lineage(self, kind: str) -> set[str]:
+        """The type, and all those above it."""
+        found, pending = set(), ["object", kind]
+        for one in pending:
+            if one not in found:
+                found.add(one)
+                pending += self.parents.get(one, ())
         return found
 
-    def atom(self, item: Item, scope: dict[str, str], of_function: bool = False) -> Atom:
-        """`scope` gives each parameter in force a name that no other has."""
+    def parameters(self, declared: Item, outer: Scope) -> tuple[Parameters, Scope]:
+        """Those that a list declares, and the scope in which they hide any outer ones of the same name."""
+        own: Scope = {}
+        for item, kinds in typed(group(declared, "a list of parameters").items):
+            if not (name := word(item, "a parameter")).startswith("?") or name in own:
+                raise expected("a new parameter, such as ?x,", item)
+            own[name] = _Parameter(f"{outer[name].name} inner" if name in outer else name, [*map(self.type_of, kinds)])
+        ranges = {name: [*{one: None for kind in kinds for one in self.objects[kind]}] for name, kinds in own.values()}
+        return ranges, outer | own
+
+    def atom(self, item: Item, scope: Scope, of_function: bool = False) -> Atom:
         form, known = group(item, "an atom in brackets"), self.functions if of_function else self.predicates
         if form.head not in known:
             if form.head in _UNSUPPORTED or form.head in self.functions:
@@ -86,17 +106,31 @@ class Vocabulary:
             kind, hint = "function" if of_function else "predicate", did_you_mean(form.head, known)
             raise InputError(f"there is no {kind} `{form.head}`.{hint} Declare it in (:{kind}s ...).", form.place)
         arguments = []
-        for argument in operands(form, known[form.head]):
+        for argument, wanted in zip(operands(form, len(known[form.head])), known[form.head], strict=True):
             if isinstance(argument, Group) and (form.head == "=" or argument.head in self.functions):
                 raise unsupported(f"{_NUMERIC} or object fluents", form.place)
             name = word(argument, "an object or a parameter")
             if name not in scope and name not in self.objects["object"]:
                 hint = did_you_mean(name, scope if name.startswith("?") else self.objects["object"])
                 raise InputError(f"`{name}` is not declared.{hint} Declare it, or mend its name.", argument.place)
-            arguments.append(scope.get(name, name))
+            if not any(self._may_be(name, scope, kind) for kind in wanted):
+                kinds = " or ".join(f"`{kind}`" for kind in wanted)
+                message = f"argument {len(arguments) + 1} of `{form.head}` has the type {kinds}, and `{name}` does not."
+                raise InputError(f"{message} Check the order of the arguments, and the types.", argument.place)
+            arguments.append(scope[name].name if name in scope else name)
         return Atom(form.head, tuple(arguments))
 
-    def condition(self, item: Item, scope: dict[str, str]) -> Formula:
+    def _may_be(self, name: str, scope: Scope, wanted: str) -> bool:
+        """A parameter's type may be wider than is wanted: it is enough that something could be of both."""
+        if name not in scope:
+            return name in self.objects[wanted]
+        return any(
+            not self.objects[kind].keys().isdisjoint(self.objects[wanted].keys())
+            or any({kind, wanted} <= self.lineage(below) for below in (kind, wanted, *self.parents))
+            for kind in scope[name].types
+        )
+
+    def condition(self, item: Item, scope: Scope) -> Formula:
         form = group(item, "a condition in brackets")
         match form.head:
             case "" if not form.items:
@@ -113,7 +147,7 @@ class Vocabulary:
                 return Junction(form.head == "forall", (self.condition(body, scope),), parameters)
         return self.atom(form, scope)
 
-    def effects(self, item: Item, scope: dict[str, str], around: Effect) -> Iterator[Effect]:
+    def effects(self, item: Item, scope: Scope, around: Effect) -> Iterator[Effect]:
         """`around` holds the conditions and parameters of the enclosing `when` and `forall`."""
         form = group(item, "an effect in brackets")
         match form.head:
@@ -142,11 +176,9 @@ class Vocabulary:
                     raise expected("an effect", form)
                 yield around._replace(atom=atom, value=form.head != "not")
 
-    def _quantified(self, form: Group, scope: dict[str, str]) -> tuple[Parameters, dict[str, str], Item]:
+    def _quantified(self, form: Group, scope: Scope) -> tuple[Parameters, Scope, Item]:
         declared, body = operands(form, 2)
-        parameters = self.parameters(group(declared, "a list of parameters").items)
-        renamed = {name: f"{scope[name]} inner" if name in scope else name for name in parameters}
-        return {renamed[name]: objects for name, objects in parameters.items()}, scope | renamed, body
+        return *self.parameters(declared, scope), body
 
 
 def is_total_cost(item: Item) -> bool:

@@ -83,22 +83,18 @@ def read_task(first: str, second: str, tick: Callable[[], None]) -> Task:
 
 def _vocabulary(domain: _Definition, problem: _Definition) -> Vocabulary:
     names = Vocabulary()
-    parents: dict[str, list[str]] = defaultdict(list)
     for item, kinds in domain.typed(":types"):
         if len(kinds) != 1:
             raise unsupported("`either` as the parent of a type", item.place)
-        parents[word(item, "a type")].append(kinds[0].text)
+        names.parents.setdefault(word(item, "a type"), []).append(kinds[0].text)
         names.objects |= {word(item, "a type"): {}, kinds[0].text: {}}
     for item, kinds in (*domain.typed(":constants"), *problem.typed(":objects")):
         if (name := word(item, "an object")).startswith(("?", ":")):
             raise expected("an object's name", item)
         if len(kinds) != 1:
             raise unsupported("`either` as the type of an object", item.place)
-        pending = ["object", names.type_of(kinds[0])]
-        for kind in pending:
-            if name not in names.objects[kind]:
-                names.objects[kind][name] = None
-                pending += parents[kind]
+        for above in names.lineage(names.type_of(kinds[0])):
+            names.objects[above][name] = None
     for item, kinds in domain.typed(":functions"):
         if kinds[0].text not in ("number", "object"):
             raise unsupported("object fluents", item.place)
@@ -107,8 +103,9 @@ def _vocabulary(domain: _Definition, problem: _Definition) -> Vocabulary:
         if not (form := group(item, "a name and its parameters, in brackets,")).head or form.head.startswith(":"):
             raise expected("a name and its parameters", form)
         parameters = [[names.type_of(kind) for kind in kinds] for _, kinds in typed(form.items[1:])]
-        if table.setdefault(form.head, len(parameters)) != len(parameters):
+        if len(earlier := table.get(form.head, parameters)) != len(parameters):
             raise InputError(f"`{form.head}` is declared twice, with different arguments. Rename one.", form.place)
+        table[form.head] = [[*dict.fromkeys(old + new)] for old, new in zip(earlier, parameters, strict=True)]
     return names
 
 
@@ -122,8 +119,7 @@ def _action(form: Group, names: Vocabulary) -> Action:
             raise expected("one each of :parameters, :precondition and :effect, with its value,", item)
         parts[key] = value
     nothing = Group([], form.place)
-    parameters = names.parameters(group(parts.get(":parameters", nothing), "a list of parameters").items)
-    scope = {parameter: parameter for parameter in parameters}
+    parameters, scope = names.parameters(parts.get(":parameters", nothing), {})
     precondition = names.condition(parts.get(":precondition", nothing), scope)
     effects = list(names.effects(parts.get(":effect", nothing), scope, Effect(True)))
     return Action((name,), parameters, precondition, effects, form.place)

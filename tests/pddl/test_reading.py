@@ -45,6 +45,9 @@ def task(tmp_path):
         ("(:metric minimize (total-cost))", "", 1),
         ("(= (length b c) 2.0)", "", 5),
         ("(increase (total-cost) (length ?a ?b))", "", 0),
+        ("(?a ?b - place)\n", "(?a ?b)\n", 3),
+        ("(at ?p - (either town village))", "(at ?p - town) (at ?p - village)", 3),
+        ("(:action", "(:types inn - town) (:action a :parameters (?i - inn) :effect (at ?i)) (:action", 3),
     ],
 )
 def test_ways_of_writing_a_task(task, old, new, cost):
@@ -78,6 +81,12 @@ def test_ways_of_writing_a_task(task, old, new, cost):
         ("(at c)", "(at d)", "problem.pddl:5: `d` is not declared"),
         ("(at ?b)", "(at ?c)", r"domain.pddl:9: `\?c` is not declared"),
         ("b - village", "b - vilage", "problem.pddl:2: there is no type `vilage`"),
+        ("b - village", "b", "problem.pddl:3: argument 2 of `road` has the type `place`, and `b` does not"),
+        ("(either town village)", "village", "problem.pddl:3: argument 1 of `at` has the type `village`"),
+        ("(length ?a ?b - place)", "(length ?a - town ?b)", "problem.pddl:4: argument 1 of `length`"),
+        ("town village - place", "town - place village", "problem.pddl:3: argument 2 of `road`"),
+        ("(:action", "(:types car) (:action a :parameters (?c - car) :effect (at ?c)) (:action", r"6: .*`\?c` does"),
+        ("- number", "- (either)", "domain.pddl:5: a type is needed"),
         ("(:domain trip)", "(:domain other)", "problem.pddl:1: the problem is for the domain `other`"),
         (":precondition", ":preconditions", "domain.pddl:8: one each of"),
         ("(:goal (at c))", "", "problem.pddl:1: a problem has one"),
