@@ -105,7 +105,7 @@ class Vocabulary:
                 raise expected("an atom", form)
             kind, hint = "function" if of_function else "predicate", did_you_mean(form.head, known)
             raise InputError(f"there is no {kind} `{form.head}`.{hint} Declare it in (:{kind}s ...).", form.place)
-        arguments = []
+        arguments: list[str] = []
         for argument, wanted in zip(operands(form, len(known[form.head])), known[form.head], strict=True):
             if isinstance(argument, Group) and (form.head == "=" or argument.head in self.functions):
                 raise unsupported(f"{_NUMERIC} or object fluents", form.place)
