@@ -12,6 +12,7 @@ from .pddl import load_pddl
 from .progress import OUT_OF_TIME, Progress
 from .results import Impossible, Shortest
 from .solving import DEFAULT_RUNNER, solve
+from .wording import some
 
 try:
     from unified_planning import engines, environment, exceptions, io, model, plans
@@ -93,6 +94,10 @@ class FewestEngine(engines.Engine, engines.mixins.OneshotPlannerMixin):  # type:
         beyond = problem.kind.features - {*_FEATURES, "REAL_NUMBERS_IN_ACTIONS_COST"}
         if beyond:
             return _Status.UNSUPPORTED_PROBLEM, None, f"Fewest does not support {', '.join(sorted(beyond))}."
+        # The writer crashes on a missing cost, and leaves the environment unable to simplify anything afterwards.
+        for metric in (metric for metric in problem.quality_metrics if metric.is_minimize_action_costs()):
+            if unpriced := [action.name for action in problem.actions if metric.get_action_cost(action) is None]:
+                return _Status.UNSUPPORTED_PROBLEM, None, f"No cost is set for {some(unpriced)}. Give a default."
         try:
             writer = io.PDDLWriter(problem)
             with tempfile.TemporaryDirectory() as folder:

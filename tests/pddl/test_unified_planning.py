@@ -52,6 +52,16 @@ def test_each_outcome_has_its_status(planner):
         assert small.solve(trip({("Žába", "a"): 1})).status.name == "MEMOUT"
 
 
+def test_a_missing_cost_is_refused_and_the_next_problem_is_solved(planner):
+    problem = trip({("Žába", "a"): 1})
+    problem.clear_quality_metrics()
+    problem.add_quality_metric(up.MinimizeActionCosts({}))
+    assert planner.solve(problem).status.name == "UNSUPPORTED_PROBLEM"
+    problem.clear_quality_metrics()
+    problem.add_quality_metric(up.MinimizeSequentialPlanLength())
+    assert planner.solve(problem).status.name == "SOLVED_OPTIMALLY"
+
+
 def test_what_is_not_declared_is_not_ignored(planner):
     problem = trip({("Žába", "a"): 1})
     problem.add_state_invariant(up.Not(problem.fluent("at")(problem.object("a"))))
