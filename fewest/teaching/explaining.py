@@ -64,7 +64,8 @@ class Explanation:
     def _chart(self) -> Iterator[str]:
         if not self.layers:
             return
-        optimum, most = getattr(self.result, "cost", None), max(states for _, states in self.layers)
+        optimum = self.result.cost if isinstance(self.result, Shortest) else None
+        most = max(states for _, states in self.layers)
         last = max(place for place, (distance, _) in enumerate(self.layers) if optimum is None or distance <= optimum)
         rows = []
         for place, (distance, states) in enumerate(self.layers):
@@ -102,8 +103,8 @@ def explain(
     needless = [name for name in names if census.complete and name not in census.deciding]
     usable = census.made
     if not census.complete:
-        seen = plural(census.states, "state")
-        left_out.append(f"all but the nearest {seen}, so more moves may be unusable and more rules needless")
+        unseen = f"all but the nearest {plural(census.states, 'state')}" if census.states else "all the states"
+        left_out.append(f"{unseen}, so more moves may be unusable and more rules needless")
         usable = set(rules.moves)
         with contextlib.suppress(LimitReached):
             usable = {case.move for case in sketch(rules, progress.tick).unrolling.cases}

@@ -69,6 +69,19 @@ def test_a_large_puzzle_says_what_was_left_out(monkeypatch):
     assert "Left out:\n  all but the nearest" in str(found)
 
 
+def test_the_best_plan_so_far_is_not_marked_as_the_first_goal():
+    puzzle = Puzzle("Short cut")
+    x = puzzle.var("x", range(4), start=0)
+    for start, end, cost in (0, 3, 3), (0, 1, 1), (1, 3, 1), (1, 2, 2):
+        with puzzle.move(start, end, cost=cost) as move:
+            move.needs(x == start)
+            move.next[x] = end
+    puzzle.goal(x == 3)
+    found = explain(puzzle, "cpsat", max_moves=1)
+    assert (found.result.cost, found.result.lower_bound) == (3, 2)
+    assert "first met" not in str(found)
+
+
 def test_the_command_keeps_to_its_limit_and_ends_as_solve_does(fewest):
     shown = json.loads(fewest("explain", "river", "--json").stdout)
     assert [one["cost"] for one in shown["without"]] == [5, 5]
