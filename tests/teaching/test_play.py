@@ -66,7 +66,7 @@ def test_a_moves_name_comes_before_a_number_or_a_request(fewest, model):
     model("""
         puzzle = Puzzle("Odd names")
         x = puzzle.var("x", range(9), start=0)
-        for name, value in ("2", 2), ("1", 1), ("undo", 3):
+        for name, value in ("2", 2), ("1", 1), ("undo", 3), ("/quit", 4):
             with puzzle.move(name) as move:
                 move.next[x] = value
         puzzle.goal(x == 8)

@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NamedTuple
 
 from ...checking import MoveNames
 from ...errors import InputError
@@ -20,6 +21,12 @@ from ..terminal import say, say_json
 
 _SECONDS_FOR_HINT = 10
 _HELP = "Type a move's name or number, or one of: hint, undo, quit."
+
+
+class _Reply(NamedTuple):
+    event: str
+    message: str
+    hint: str | None = None
 
 
 def main(words: Sequence[str]) -> Exit:
@@ -39,16 +46,17 @@ def _play(call: Invocation) -> Exit:
         with contextlib.suppress(ImportError):
             import_module("readline")  # Importing it gives `input` a history.
 
-    event, message = "start", f"{puzzle.name}\n{_HELP}"
+    reply = _Reply("start", f"{puzzle.name}\n{_HELP}")
     while True:
-        (_turn_as_json if given.json else _turn)(game, event, message, numbered)
+        (_turn_as_json if given.json else _turn)(game, reply, numbered)
         if game.solved:
             break
-        line = _next_line("" if given.json else "> ")
+        if (line := _next_line("" if given.json else "> ")) is None:
+            return Exit.NO
         word = "" if names.get(line) else line.lower().removeprefix("/")
         if word in ("quit", "q", "exit"):
             return Exit.NO
-        event, message = _respond(game, line, word, numbered)
+        reply = _respond(game, line, word, numbered)
     if not given.json:
         say(f"Solved in {report.size_of(len(game.plan), game.cost)}.", "good")
         result, _ = call._replace(deadline=Deadline(seconds)).optimum()
@@ -56,41 +64,42 @@ def _play(call: Invocation) -> Exit:
     return Exit.YES
 
 
-def _next_line(prompt: str) -> str:
+def _next_line(prompt: str) -> str | None:
+    """None at the end of the input."""
     sys.stdout.flush()
     try:
-        return input(prompt).lstrip("\ufeff").strip() if sys.stdin else "/quit"
+        return input(prompt).lstrip("\ufeff").strip() if sys.stdin else None
     except EOFError:
         print(end="\n" * bool(prompt))
-        return "/quit"
+        return None
 
 
-def _respond(game: Game, line: str, word: str, numbered: bool) -> tuple[str, str]:
+def _respond(game: Game, line: str, word: str, numbered: bool) -> _Reply:
     """What happened, and what to say. `word` is empty if the line names a move."""
     if word in ("undo", "u"):
         undone = game.undo()
-        return ("refused", "There is nothing to undo.") if undone is None else ("undone", f"Took back {undone}.")
+        return _Reply("undone", f"Took back {undone}.") if undone else _Reply("refused", "There is nothing to undo.")
     if word in ("hint", "h"):
         move, words = game.hint()
-        return "hint", f"No hint: {words}." if move is None else f"Try {move}: {words}."
+        return _Reply("hint", f"Try {move}: {words}.", move.name) if move else _Reply("hint", f"No hint: {words}.")
     if word in ("help", "?") or not line:
-        return "help", _HELP
+        return _Reply("help", _HELP)
     if numbered and word.isdecimal():
         if len(word) > 9 or not 1 <= int(word) <= len(game.moves):
-            return "refused", f"No move has that number now. {_HELP}"
+            return _Reply("refused", f"No move has that number now. {_HELP}")
         line = game.moves[int(word) - 1].name
     try:
         refusal = game.make(line)
     except InputError as unknown:
-        return "refused", unknown.message[0].upper() + unknown.message[1:]
-    return (
-        ("made", f"Move {len(game.plan)}: {game.plan[-1]}") if refusal is None else ("refused", f"Refused: {refusal}.")
-    )
+        return _Reply("refused", unknown.message[0].upper() + unknown.message[1:])
+    if refusal is not None:
+        return _Reply("refused", f"Refused: {refusal}.")
+    return _Reply("made", f"Move {len(game.plan)}: {game.plan[-1]}")
 
 
-def _turn(game: Game, event: str, message: str, numbered: bool) -> None:
-    say(message, "bad" if event == "refused" else None)
-    if event in ("refused", "hint"):
+def _turn(game: Game, reply: _Reply, numbered: bool) -> None:
+    say(reply.message, "bad" if reply.event == "refused" else None)
+    if reply.event in ("refused", "hint"):
         return
     say(f"\n{report.indented(drawn(str, game.state), 2)}\n")
     if game.in_reach() is False:
@@ -99,8 +108,7 @@ def _turn(game: Game, event: str, message: str, numbered: bool) -> None:
         say(f"  {number}) {move}" if numbered else f"  {move}")
 
 
-def _turn_as_json(game: Game, event: str, message: str, numbered: bool) -> None:
+def _turn_as_json(game: Game, reply: _Reply, numbered: bool) -> None:
     lists = {"plan": list(map(str, game.plan)), "moves": list(map(str, game.moves))}
     facts = {"state": state_json(game.state), "cost": game.cost, "solved": game.solved, "in_reach": game.in_reach()}
-    hint = game.hint()[0] if event == "hint" and game.in_reach() else None
-    say_json({"event": event, "message": message, **lists, **facts, "hint": hint and hint.name})
+    say_json({"event": reply.event, "message": reply.message, **lists, **facts, "hint": reply.hint})
