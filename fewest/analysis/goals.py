@@ -14,6 +14,8 @@ class OutOfReach(Exception):
 
 
 def name_part(condition: Condition, part: Node) -> str:
+    if part is condition.node and condition.complaint.endswith(" does not hold"):
+        return f"the goal's part `{condition.complaint.removesuffix(' does not hold')}`"
     words = f" ({condition.otherwise})" if condition.otherwise else ""
     return f"the goal's part `{spell(part)}`{words}"
 

@@ -12,7 +12,7 @@ from typing import TextIO
 
 from ..progress import Status
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {"good": "32", "bad": "31", "unsure": "33", "faint": "2"}
 _QUIET_FOR = 0.5  # seconds
 _BAR_WIDTH = 24
@@ -28,7 +28,7 @@ def prepare_streams() -> None:
 def say(text: str = "", tone: str | None = None, stream: TextIO | None = None) -> None:
     """Print text. Control characters in it are shown, not obeyed."""
     stream = stream or sys.stdout
-    text = _CONTROL.sub(lambda control: f"\\x{ord(control[0]):02x}", text)
+    text = _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
     if tone and _is_terminal(stream) and not os.environ.get("NO_COLOR"):
         text = f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m"
     print(text, file=stream)

@@ -52,6 +52,8 @@ def save_pddl(
     from ..formats.saving import require_writable, save
     from .pddl import files
 
+    if not os.fspath(folder):
+        raise InputError("the folder has no name. Give one, or . for the current folder.")
     tick = Progress(None, time_limit, memory_limit).tick
     with limits_as_errors("nothing was exported"):
         texts = {Path(folder, name): text for name, text in files(checked_rules(draft_of(puzzle), tick), tick).items()}

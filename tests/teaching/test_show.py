@@ -63,11 +63,11 @@ def test_names_in_any_script_stay_text(fewest, model, command):
             done = puzzle.var(name, bool, start=False)
             with puzzle.move(name) as move:
                 move.next[done] = True
-            puzzle.always(done | ~done, otherwise=name + "\\x1b[31m")
+            puzzle.always(done | ~done, otherwise=name + "\\x1b[31m\\u202e")
             puzzle.goal(done)
     """
     model(source)
     model(source.replace("move(name)", "move(name, 2)"), "other.py")
     shown = fewest(*command.split()[:1], "other.py", *command.split()[1:]).stdout
     assert all(name in shown for name in names)
-    assert "\x1b" not in shown
+    assert not {"\x1b", "\u202e"} & set(shown)

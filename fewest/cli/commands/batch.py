@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from ...batches.running import BatchSummary, batch, require_levels
 from ...batches.tasks import VERDICTS
 from ...errors import InputError, LimitError
-from ...loading import Model, find_model
+from ...loading import Model, find_model, is_pddl
 from ...progress import OUT_OF_TIME
 from ...wording import plural
 from ..arguments import Grammar, add_json, find_puzzle, parse, require_outputs, whole_number
@@ -22,7 +22,10 @@ _STATUSES = {"failed": Exit.INTERNAL_ERROR, "invalid": Exit.BAD_INPUT, "undecide
 
 def main(words: Sequence[str]) -> Exit:
     grammar = Grammar("batch", _flags)
-    model = _model(*find_puzzle(grammar, words))
+    name, early = find_puzzle(grammar, words)
+    if is_pddl(name):
+        raise InputError("a PDDL task has no levels. Use `fewest solve` for each problem.")
+    model = _model(name, early)
     offered = [option for option in model.options if option.name != "level"]
     given, options = parse(grammar, words, replace(model, options=offered))
     if given.out is None:
