@@ -83,10 +83,10 @@ def main() -> None:
         (ring := folder / "ring.py").write_text(RING)
         (counter := folder / "counter.py").write_text(COUNTER)
         pairs = {
-            "weighting": [[str(ring), "--size", size] for size in ("1000", "10000")],
-            "invariant": [[str(ring), "--pairs", "--size", size] for size in ("1001", "10001")],
+            "weighting": [[str(ring), "--size", size] for size in ("2000", "20000")],
+            "invariant": [[str(ring), "--pairs", "--size", size] for size in ("2001", "20001")],
             "layers": [[str(counter), "--size", size] for size in ("500", "5000")],
-            "refutation": [["hanoi", "--discs", discs, "--pegs", "4"] for discs in ("7", "9")],
+            "refutation": [["hanoi", "--discs", discs, "--pegs", "4"] for discs in ("7", "10")],
         }
         _, base = checked(folder, ["river"], "layers")
         for kind, lines in pairs.items():

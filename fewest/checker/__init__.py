@@ -13,11 +13,13 @@ is an argument that no plan exists, which is the same claim for an endless cost.
 """
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
-from ..rules.evaluation import Fault
+from ..rules.evaluation import Evaluator, Fault, evaluator
 from ..rules.interpreter import Interpreter, Step
-from ..rules.parts import Rules
+from ..rules.nodes import conjuncts
+from ..rules.parts import Rules, Values
 from ..wording import plural, quoted
 from .document import Document, Flaw, Tick
 from .layers import check_layers
@@ -49,11 +51,12 @@ def examine(rules: Rules, certificate: Document, tick: Tick) -> str:
 def _replay(rules: Rules, plan: Sequence[str], cost: int, tick: Tick) -> None:
     interpreter, moves = Interpreter(rules), {move.name: move for move in rules.moves}
     state, paid = rules.start, 0
+    parts = deque(evaluator(part) for rule in rules.goal for part in conjuncts(rule.node))
     for number, name in enumerate(plan, 1):
         tick()
         if name not in moves:
             raise Flaw(f"step {number} of the plan is {quoted(name)}, and the puzzle has no such move")
-        if interpreter.unmet_goal(state) is None:
+        if not _some_part_fails(parts, state):
             raise Flaw(f"the goal is already met before step {number} of the plan")
         step = interpreter.attempt(moves[name], state)
         if not isinstance(step, Step):
@@ -63,3 +66,15 @@ def _replay(rules: Rules, plan: Sequence[str], cost: int, tick: Tick) -> None:
         raise Flaw(f"the plan stops short of the goal: {unmet.complaint}")
     if paid != cost:
         raise Flaw(f"the plan costs {paid:,}, not {quoted(cost)}")
+
+
+def _some_part_fails(parts: deque[Evaluator], state: Values) -> bool:
+    """The part that failed last is tried first, so that a long plan does not go through a long goal each step."""
+    for _ in range(len(parts)):
+        try:
+            if not parts[0](state):
+                return True
+        except Fault:
+            return True  # The rules have no faults, so a part that guards this one fails.
+        parts.rotate(-1)
+    return False
