@@ -5,7 +5,7 @@ from typing import NoReturn, TypeAlias
 
 from .errors import misuse
 from .language.state import State, draft_behind
-from .rules.parts import Move, Rules
+from .rules.parts import Move
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +16,6 @@ class _Verdict:
     reason: str
     runner: str
     seconds: float = field(compare=False)
-    _rules: Rules | None = field(default=None, compare=False, repr=False)  # those that it was proved of
 
     def __bool__(self) -> NoReturn:
         raise misuse(

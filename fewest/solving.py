@@ -42,7 +42,14 @@ def solve(
     """
     draft = draft_of(puzzle)
     require_runner(runner)
-    progress = Progress(max_moves, time_limit, memory_limit, watch)
+    result = _verdict(draft, runner, Progress(max_moves, time_limit, memory_limit, watch))
+    if draft.checked is not None:
+        # Not a field, so that it stays out of what users compare, print and store.
+        object.__setattr__(result, "_proved_of", draft.checked.serial)
+    return result
+
+
+def _verdict(draft: Draft, runner: str, progress: Progress) -> Result:
     progress.runner = "cpsat" if runner == "auto" else runner
     try:
         rules = checked_rules(draft, progress.tick)
@@ -59,7 +66,7 @@ def solve(
 
     runner, seconds = progress.runner, progress.seconds
     if (reason := progress.why_impossible) is not None:
-        return Impossible(puzzle=draft.name, reason=reason, runner=runner, seconds=seconds, _rules=draft.checked)
+        return Impossible(puzzle=draft.name, reason=reason, runner=runner, seconds=seconds)
     if progress.best is None or not progress.settled:
         raise InternalError(f"the {runner} runner stopped with neither a verdict nor a limit")
     return Shortest(
@@ -70,7 +77,6 @@ def solve(
         plan=tuple(step.move for step in progress.best),
         states=states_along(draft, progress.best),
         cost=progress.lower_bound,
-        _rules=draft.checked,
     )
 
 
@@ -81,11 +87,11 @@ def require_runner(runner: str) -> None:
 
 
 def require_result_of(draft: Draft, result: object) -> None:
-    """A result has no rules if the work ended before they were checked. Then only its name and states can tell."""
+    """If the work ended before the rules were checked, only the result's name and states can tell."""
     if (
         not isinstance(result, Result)
         or result.puzzle != draft.name
-        or result._rules not in (draft.checked, None)
+        or getattr(result, "_proved_of", None) not in (draft.checked and draft.checked.serial, None)
         or (not isinstance(result, Impossible) and result.states and draft_behind(result.states[0]) is not draft)
     ):
         raise InputError("the result is not that of this puzzle as it now stands. Solve it again, or give no result.")
@@ -139,7 +145,6 @@ def _undecided(draft: Draft, progress: Progress, cause: str) -> Undecided:
         plan=None if best is None else tuple(step.move for step in best),
         states=None if best is None else states_along(draft, best),
         cost=progress.best_cost,
-        _rules=draft.checked,
     )
 
 

@@ -1,5 +1,6 @@
 """The frozen rules of a puzzle: the one representation that everything downstream reads."""
 
+import os
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -67,6 +68,11 @@ class Rules:
     @property
     def start(self) -> Values:
         return tuple(variable.start for variable in self.variables)
+
+    @cached_property
+    def serial(self) -> bytes:
+        """Tells these rules from all others."""
+        return os.urandom(16)
 
     @cached_property
     def cheapest_move(self) -> int:

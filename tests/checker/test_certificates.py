@@ -1,4 +1,5 @@
 import ast
+import dataclasses
 import gzip
 import itertools
 import json
@@ -170,6 +171,11 @@ def test_the_model_file_is_not_overwritten(fewest):
 def test_a_result_of_another_puzzle_is_refused(tmp_path):
     with pytest.raises(InputError, match="Solve it again"):
         certify(load("jugs"), tmp_path / "proof.json", solve(load("river")))
+
+
+def test_knowing_its_rules_adds_nothing_to_a_results_fields():
+    result = solve(load("jugs", sizes=(2, 4), want=(3,)))
+    assert set(dataclasses.asdict(result)) == {"puzzle", "reason", "runner", "seconds"}
 
 
 def test_the_checker_imports_only_what_the_manual_says_is_trusted(root):
