@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from importlib import import_module
 from itertools import count
 
@@ -25,7 +26,7 @@ def count_plans(
 
     Raises `LimitError` if a limit comes first.
     """
-    return PlanGraph(puzzle, result, Progress(None, time_limit, memory_limit)).count()
+    return PlanGraph(puzzle, result, Progress(None, time_limit, memory_limit)).count
 
 
 def all_plans(
@@ -50,6 +51,7 @@ class PlanGraph:
                     estimate = import_module("fewest.runners.search").estimator(interpreter, progress)
                     self._build(interpreter, verdict.cost, estimate, progress.tick)
 
+    @cached_property
     def count(self) -> int | float:
         """The ways to each state are added up once those to all its sources are known. On a cycle they never are."""
         sources: dict[Values, int] = dict.fromkeys(self.onward, 0)
@@ -70,7 +72,7 @@ class PlanGraph:
 
     def plans(self) -> Iterator[tuple[Move, ...]]:
         """In the order of the model's moves; but if they are endless, by length first, so that each has its turn."""
-        if self.count() < math.inf:
+        if self.count < math.inf:
             yield from self._walks(math.inf) if self.onward else ()
             return
         for length in count(self._moves_left[self._start]):

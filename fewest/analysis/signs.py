@@ -6,7 +6,6 @@ Each case permutes them by an even or an odd number of exchanges, and so does th
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from ..checker.facts import is_odd
 from ..rules.nodes import TRUE, Const, Read, Variable
 from .cases import Allowed, Write
 from .outlines import Outline
@@ -22,13 +21,17 @@ def sign_equations(
         ends = [value for one in group if len(goal.get(one, ())) == 1 for value in goal[one]]
         if not len(group) == len(set(starts)) == len(ends) or set(starts) != set(ends):
             continue
+        # Few puzzles get this far, and the rest need not load the checker.
+        from ..checker.facts import is_odd
+
         equation = int(is_odd(starts, ends))
         for number, (writes, outline) in enumerate(zip(unrolling.writes, outlines, strict=True)):
             tick()
-            odd = _is_odd_case([write for write in writes if write.variable in members], outline)
-            if odd is None:
+            own = [write for write in writes if write.variable in members]
+            sources = _sources(own, outline)
+            if sources is None:
                 break
-            equation |= odd << number + 1
+            equation |= is_odd([write.variable for write in own], sources) << number + 1
         else:
             yield group, equation
 
@@ -42,8 +45,8 @@ def _groups(variables: Sequence[Variable]) -> list[list[Variable]]:
     return [list(group) for group in dict.fromkeys(map(tuple, alike.values())) if len(group) > 1]
 
 
-def _is_odd_case(writes: list[Write], outline: Outline) -> bool | None:
-    """None unless the writes just permute the values of the variables that they write."""
+def _sources(writes: list[Write], outline: Outline) -> list[Variable | None] | None:
+    """Whose old value each write takes. None unless they just permute the values of the variables that they write."""
     written = [write.variable for write in writes]
     holder = {value: one for one in written if len(outline.before.get(one, ())) == 1 for value in outline.before[one]}
     sources = [
@@ -52,4 +55,4 @@ def _is_odd_case(writes: list[Write], outline: Outline) -> bool | None:
         if when == TRUE
     ]
     permutes = len(set(sources)) == len(written) and set(sources) == set(written)
-    return is_odd(written, sources) if permutes else None
+    return sources if permutes else None

@@ -48,6 +48,7 @@ class Sketch(NamedTuple):
     beside: list[int]
     goal: Allowed | None
     from_start: pairs.Reach
+    prices: list[int]
 
 
 def sketch(rules: Rules, tick: Callable[[], None]) -> Sketch:
@@ -69,12 +70,13 @@ def sketch(rules: Rules, tick: Callable[[], None]) -> Sketch:
     if (wanted := absorb({}, unrolling.goal)) is not None:
         at_goal = pairs.beside(always, possible, list(facts.sets(wanted[0]).values()))
         goal = None if at_goal is None else {**wanted[0], **facts.narrowed(at_goal, rules.variables)}
-    return Sketch(unrolling, sharp, facts, beside, goal, from_start)
+    prices = [max(0, case.cost.extent.low) for case in unrolling.cases]
+    return Sketch(unrolling, sharp, facts, beside, goal, from_start, prices)
 
 
 def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
     """Raises `OutOfReach` if that alone settles the puzzle."""
-    unrolling, sharp, facts, beside, goal, from_start = sketch(rules, tick)
+    unrolling, sharp, facts, beside, goal, from_start, prices = sketch(rules, tick)
     if (wanted := absorb({}, unrolling.goal)) is None:
         raise OutOfReach("the parts of the goal contradict each other")
     forwards = pairs.distance(facts, from_start, wanted[0])
@@ -97,7 +99,6 @@ def survey(rules: Rules, tick: Callable[[], None]) -> Survey:
         Bound(moves, f"{_BY_COUNTING} rules that out"), Bound(max(forwards, backwards), f"{_BY_PAIRS} rules that out")
     )
     cost = Bound(length.least * rules.cheapest_move, length.why)
-    prices = [max(0, case.cost.extent.low) for case in unrolling.cases]
     if not rules.equal_costs:
         cost = max(cost, Bound(counting.least_cost(programme, prices, tick) or 0, f"{_BY_COUNTING} rules that out"))
 

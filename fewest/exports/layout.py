@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ..rules.extent import Kind, Value
 from ..rules.nodes import FALSE, TRUE, Among, Const, Family, Node, Op, Read, Select
+from ..rules.notation import MIRRORED
 
 WIDTH = 100
 QUOTED = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
 _MARKS = re.compile(rf"{QUOTED}|[][(){{}} ]")
-_MIRRORED = {"==": "==", "<": ">", "<=": ">="}
 
 
 def harmless(text: str) -> str:
@@ -92,7 +92,7 @@ def comparison(condition: Node) -> tuple[Node, str, Node] | None:
         case Among(part, allowed) if allowed.size == 1:
             return part, "==", Const(*allowed.values)
         case Op("==" | "<" | "<=" as sign, (left, right)):
-            return (right, _MIRRORED[sign], left) if isinstance(left, Const) else (left, sign, right)
+            return (right, MIRRORED[sign], left) if isinstance(left, Const) else (left, sign, right)
         case Op("not", (part,)) if inner := comparison(part):
             return (part, "==", FALSE) if inner[0] is part else (inner[0], "!=", inner[2])
         case Read() | Select() | Op("if") if condition.extent.kind is Kind.TRUTH:

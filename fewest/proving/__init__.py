@@ -7,6 +7,7 @@
 import json
 import math
 from collections.abc import Iterator
+from functools import cache
 
 from .. import limits
 from ..analysis.survey import sketch
@@ -51,7 +52,8 @@ def certificate_for(rules: Rules, result: Shortest | Impossible, tick: Tick) -> 
 
 def _arguments(rules: Rules, claim: Document, obstacles: list[str], tick: Tick) -> Iterator[Document]:
     cost = math.inf if claim["cost"] is None else claim["cost"]
-    known, exclusions = sketch(rules, tick), None
+    known = sketch(rules, tick)
+    all_exclusions = cache(lambda: proved_exclusions(known, tick))
 
     def accepted(argument: Document, exclusions: list[Document]) -> bool:
         argument["facts"]["exclusions"] = exclusions
@@ -63,7 +65,7 @@ def _arguments(rules: Rules, claim: Document, obstacles: list[str], tick: Tick) 
     for argument in sum_arguments(known, cost, tick):
         needed: list[Document] = []
         if not accepted(argument, needed):
-            needed = exclusions = proved_exclusions(known, tick) if exclusions is None else exclusions
+            needed = all_exclusions()
             if not needed or not accepted(argument, needed):
                 continue
         for fact in needed if len(needed) <= _MOST_FACTS_TO_WEED else ():
@@ -74,7 +76,7 @@ def _arguments(rules: Rules, claim: Document, obstacles: list[str], tick: Tick) 
 
     listing = Listing(rules, cost, tick)
     if not listing.finish(_SHORT_LIST) and cost < math.inf and rules.equal_costs:
-        facts = {"permutations": [], "exclusions": proved_exclusions(known, tick) if exclusions is None else exclusions}
+        facts = {"permutations": [], "exclusions": all_exclusions()}
         try:
             yield refutation(rules, facts, cost, tick)
         except Flaw as obstacle:

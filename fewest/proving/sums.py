@@ -13,11 +13,10 @@ from ..rules.parts import Rules
 
 def sum_arguments(known: Sketch, cost: float, tick: Tick) -> Iterator[Document]:
     """They lack the exclusions that they may lean on."""
-    unrolling, outlines, goal = known.unrolling, known.outlines, known.goal
+    unrolling, outlines, goal, prices = known.unrolling, known.outlines, known.goal, known.prices
     if cost == 0 or goal is None:
         # No weights at all will do, if nothing is cheaper than 0 or if the facts alone exclude the goal.
         yield _weighting_of({}, [], 0)
-    prices = [max(0, case.cost.extent.low) for case in unrolling.cases]
     programme = counting.programme(unrolling, outlines, goal or {}, tick)
     found = counting.weighting(programme, prices, tick)
     if found and (not found.rate or found.gap / found.rate > cost - max(1, unrolling.rules.cheapest_move)):

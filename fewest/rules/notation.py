@@ -5,7 +5,7 @@ from .nodes import Among, Const, Node, Op, Read, Select, is_tuple
 
 _LONGEST = 200
 _FUNCTIONS = {"abs": "abs", "min": "least", "max": "greatest", "if": "if_else"}
-_MIRRORED = {"==": "==", "<": ">", "<=": ">="}
+MIRRORED = {"==": "==", "<": ">", "<=": ">="}
 
 
 def spell(node: Node) -> str:
@@ -41,7 +41,7 @@ def spell_out(node: Node, time: str = "") -> str:
         case Op("and" | "or" as operator, parts):
             return (" & " if operator == "and" else " | ").join(_operand(one, time) for one in parts)
         case Op("==" | "<" | "<=" as operator, (Const() as left, right)):
-            return f"{_side(right, time)} {_MIRRORED[operator]} {_side(left, time)}"
+            return f"{_side(right, time)} {MIRRORED[operator]} {_side(left, time)}"
         case Op("==" | "<" | "<=" as operator, (left, right)):
             return f"{_side(left, time)} {operator} {_side(right, time)}"
         case Op("+", (first, *rest)):

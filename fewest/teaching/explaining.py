@@ -121,8 +121,9 @@ def explain(
         )
         without.append(_without(rules, name, result, runner, seconds, progress))
 
-    obstacles = [*_obstacles(census)] if isinstance(result, Impossible) else []
+    obstacles: list[str] = []
     if isinstance(result, Impossible):
+        obstacles += _obstacles(census)
         obstacles += [f'the safety rule "{one.rule}"' for one in without if one.verdict == "shortest"]
     return Explanation(
         result=result,

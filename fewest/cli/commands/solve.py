@@ -97,8 +97,7 @@ def _plans(call: Invocation, result: Result, extras: dict[str, Any]) -> None:
         raise LimitError("the shortest plans were not counted, since there is no verdict.")
     progress = Progress(None, call.deadline.left, call.given.memory_limit)
     graph = PlanGraph(call.puzzle, result, progress)
-    number = graph.count()
-    extras["count"] = "infinite" if number == math.inf else number
+    extras["count"] = "infinite" if graph.count == math.inf else graph.count
     if call.given.all:
         limit = call.given.limit
         extras["plans"] = _in_time(islice(graph.plans(), None if limit is None else min(limit, sys.maxsize)), progress)

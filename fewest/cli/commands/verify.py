@@ -1,6 +1,5 @@
 """`fewest verify`."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -8,7 +7,7 @@ from ...certificates import verify
 from ..arguments import Grammar, add_json
 from ..exits import Exit
 from ..invocation import Invocation, with_puzzle
-from ..terminal import say
+from ..terminal import say, say_json
 
 
 def main(words: Sequence[str]) -> Exit:
@@ -21,7 +20,7 @@ def _verify(call: Invocation) -> Exit:
     outcome = verify(call.puzzle, given.FILE, time_limit=call.deadline.left, memory_limit=given.memory_limit)
     if given.json:
         content = dict.fromkeys(("verdict", "cost", "argument")) | asdict(outcome)
-        print(json.dumps({"format": 1, "puzzle": call.puzzle.name, "accepted": bool(outcome), **content}))
+        say_json({"puzzle": call.puzzle.name, "accepted": bool(outcome), **content})
     else:
         say(f"{type(outcome).__name__}: {outcome.reason}.", "good" if outcome else "bad")
     return Exit.YES if outcome else Exit.NO
